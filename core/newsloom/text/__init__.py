@@ -1,0 +1,1 @@
+"""Articles to tokens, tokens to a vocabulary, and both to sparse counts."""

@@ -1,0 +1,37 @@
+"""One spelling for each character, and the way back to the original text."""
+
+import re
+import unicodedata
+
+_INVISIBLE = re.compile("[\xad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
+# NFKC would glue the trade mark signs to their word as letters.
+_BLANK = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ud800-\udfff™℠]")
+
+
+def normalise(text: str) -> str:
+    """Return the text in NFKC, without the invisible characters that break words apart."""
+    if text.isascii():
+        return text
+    text = _BLANK.sub(" ", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFKC", text.replace("’", "'").replace("−", "-"))
+
+
+def original_ranges(text: str) -> list[tuple[int, int]]:
+    """For each character of `normalise(text)`, the range of `text` that it came from."""
+    ranges: list[tuple[int, int]] = []
+    start = 0
+    for end in range(1, len(text) + 1):
+        cluster = text[start:end]
+        if end == len(text) or not _joins(cluster, text[end]):
+            ranges += [(start, end)] * len(normalise(cluster))
+            start = end
+    return ranges
+
+
+def _joins(cluster: str, character: str) -> bool:
+    if character.isascii():
+        return False
+    alone = normalise(character)
+    if not alone or unicodedata.combining(unicodedata.normalize("NFD", alone)[0]):
+        return True
+    return normalise(cluster + character) != normalise(cluster) + alone
