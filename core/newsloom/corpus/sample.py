@@ -57,7 +57,7 @@ def _storyline(day: date, sector: str) -> dict[str, Any] | None:
 
 def _article(rng: random.Random, day: date, sector: str) -> dict[str, str | None]:
     lists = _wording("phrases") | _wording("sectors")[sector]
-    company = rng.choice(lists["companies"])
+    company, trade = rng.choice(lists["companies"])
     event = rng.choice(list(_wording("events")))
 
     storyline = _storyline(day, sector)
@@ -76,10 +76,12 @@ def _article(rng: random.Random, day: date, sector: str) -> dict[str, str | None
         *rng.sample(lists["background"], rng.choice((1, 2, 2)) if context else rng.choice((2, 3))),
         rng.choice(lists[f"closing_{tone}"]),
     ]
+    name = company.split()[0]
     facts = {
         "company": [company],
-        "name": [company.split()[0]],
-        "ticker": [company[:5].upper()],
+        "name": [name],
+        "trade": [trade],
+        "ticker": [(name[0] + re.sub("[aeiou]", "", name[1:]))[:5].upper()],
         "weekday": [_WEEKDAYS[day.weekday()]],
     }
     writer = _Writer(rng, lists | facts)
@@ -113,7 +115,8 @@ class _Writer:
     def _fill(self, slot: re.Match[str]) -> str:
         hold, name, upper_bound = slot.groups()
         if upper_bound:
-            return str(self._rng.randint(int(name), int(upper_bound)))
+            rng = random.Random(self._lists["company"][0] + slot[0]) if hold else self._rng
+            return str(rng.randint(int(name), int(upper_bound)))
         key = name.lower()
         words = self._expand(self._rng.choice(self._lists[key]))
         if hold:
