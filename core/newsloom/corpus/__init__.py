@@ -1,0 +1,1 @@
+"""Files in, a table of articles and a report on what was read out."""

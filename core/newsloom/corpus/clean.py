@@ -1,0 +1,109 @@
+"""Markup and debris inside cells.
+
+News is full of angle brackets that are not HTML: tickers (<BAC>, and <A>, <B> and <BR> too),
+addresses and comparisons. So a tag goes only if HTML has its name and it is used as HTML.
+"""
+
+import html
+import re
+from html.entities import html5
+
+import pandas as pd
+
+BLOCK_TAGS = frozenset(
+    """article aside blockquote body br center dd div dl dt figcaption figure footer h1 h2 h3 h4 h5
+    h6 head header hr html li main nav ol p pre section table tbody td tfoot th thead title tr
+    ul""".split()  # noqa: SIM905
+)
+_INLINE_TAGS = frozenset(
+    """a abbr audio b big button caption cite code del em embed font form i iframe img input ins
+    label link mark meta nobr noscript o:p picture q rp rt ruby s small source span strike strong
+    sub sup time tt u video wbr""".split()  # noqa: SIM905
+)
+_TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9:]{0,9})(\s[^<>]*|/)?>")
+_ATTRIBUTE = re.compile(r"""\s[\w:-]+=["'\\#/\w]""")
+_INVISIBLE = re.compile(
+    r"<(script|style)\b[^<>]*>(?:(?!<\1\b).)*?</\1>|<!--(?:(?!<!--).)*?-->"
+    r"|<!doctype [^<>]*>|<\?xml [^<>]*>",
+    re.DOTALL | re.IGNORECASE,
+)
+_CDATA = re.compile(r"<!\[CDATA\[(.*)\]\]>", re.DOTALL)
+_ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
+_CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
+_BULLETS = "・•"
+_SUSPECT = f"<[A-Za-z/!?]|&[#A-Za-z0-9]+;|{_CONTROLS}|^[{_BULLETS}]"
+_PLACEHOLDER = (
+    r"[-‐–—―−－ー*＊.…?？/_・\s]*|(?i:n/?a|nan|null|<na>|#n/a|#(?:value|ref)!|#name\?|\\N)"
+)
+_NO_TEXT = rf"{_PLACEHOLDER}|(?i:none|\[(?:removed|deleted)\])"
+
+
+def is_placeholder(cell: str) -> bool:
+    """Whether a cell is empty, or holds only a mark that stands for nothing."""
+    return re.fullmatch(_PLACEHOLDER, cell) is not None
+
+
+def clean_text(text: str) -> str:
+    """`text` without HTML tags, entities, control characters or a list's bullet."""
+    if wrapped := _CDATA.fullmatch(text):
+        text = wrapped[1]
+    # Feeds escape their markup, and scrapers escape it again.
+    for _ in range(3):
+        before = text
+        text = _ENTITY.sub(_character, _without_tags(text))
+        if text == before:
+            break
+    return re.sub(_CONTROLS, " ", text).strip().lstrip(_BULLETS).lstrip()
+
+
+def clean_column(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """The cleaned cells, missing where no text is left, and the originals of those that changed."""
+    if cells.str.contains("\r", regex=False).any():
+        cells = cells.str.replace(r"\r\n?", "\n", regex=True)
+    suspects = cells[cells.str.contains(_SUSPECT)]
+    mended = pd.Series([clean_text(cell) for cell in suspects.tolist()], suspects.index, "str")
+    changed = mended[mended != suspects]
+    originals = suspects.loc[changed.index].reindex(cells.index)
+    if len(changed):
+        cells = changed.reindex(cells.index).fillna(cells)
+    empty = cells.str.fullmatch(f"(?:{_NO_TEXT})")
+    return (cells.mask(empty) if empty.any() else cells), originals
+
+
+def tidy_lines(text: str) -> str:
+    """`text` with single spaces, and no blank lines."""
+    return "\n".join(" ".join(words) for line in text.split("\n") if (words := line.split()))
+
+
+def _character(entity: re.Match[str]) -> str:
+    known = entity[1].startswith("#") or entity[1] in html5
+    return html.unescape(entity[0]).replace("\xa0", " ") if known else entity[0]
+
+
+def _without_tags(text: str) -> str:
+    if "<" not in text:
+        return text
+    visible = _INVISIBLE.sub(" ", text)
+    tags = _TAG.findall(visible)
+    closed = {name for slash, name, _ in tags if slash}
+    opened = {name for slash, name, _ in tags if not slash}
+    # "<B>…</b>" is a pair, but in "<b>Barnes <B></b>" the capital is a ticker.
+    closed |= {name.swapcase() for name in closed - opened}
+
+    def replacement(tag: re.Match[str]) -> str:
+        slash, name, rest = tag[1], tag[2], (tag[3] or "").strip()
+        is_block = name.lower() in BLOCK_TAGS
+        if not is_block and name.lower() not in _INLINE_TAGS:
+            return tag[0]
+        if rest:
+            is_html = rest == "/" or _ATTRIBUTE.search(tag[3]) is not None
+        else:
+            # A ticker is in capitals, and follows its company after a space or a bracket.
+            like_ticker = name.isupper() and visible[tag.start() - 1 : tag.start()] in "( \n"
+            is_html = bool(slash) or name in closed or (is_block and not like_ticker)
+        if not is_html:
+            return tag[0]
+        return "\n" if is_block else ""
+
+    stripped = _TAG.sub(replacement, visible)
+    return text if stripped == text else tidy_lines(stripped)

@@ -1,0 +1,244 @@
+"""The second step of a reading, from tables to articles, and both steps in one call."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from newsloom.corpus import limits
+from newsloom.corpus.articles import (
+    CORE_COLUMNS,
+    DATE_TYPE,
+    content_ids,
+    empty_articles,
+    merge_articles,
+    unique_ids,
+)
+from newsloom.corpus.clean import clean_column
+from newsloom.corpus.columns import guess_columns
+from newsloom.corpus.dates import parse_dates
+from newsloom.corpus.labels import load_labels, normalise_labels
+from newsloom.corpus.load import Loaded, load_tables
+from newsloom.corpus.options import Columns, ReadOptions
+from newsloom.corpus.report import (
+    MAX_LISTED,
+    FileReport,
+    Question,
+    Report,
+    counted,
+    group_by_reason,
+    some,
+)
+from newsloom.corpus.sources import Source
+from newsloom.corpus.table import Table, unique_names
+from newsloom.errors import NewsloomError
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The articles read, and the account of every row."""
+
+    articles: pd.DataFrame
+    report: Report
+
+
+def read_articles(
+    sources: Source | Iterable[Source], options: ReadOptions | None = None
+) -> Reading:
+    """Read files, folders and uploads into one table of articles."""
+    return to_articles(load_tables(sources, options), options)
+
+
+def to_articles(
+    loaded: Loaded, options: ReadOptions | None = None, columns: Sequence[Columns] | None = None
+) -> Reading:
+    """Turn loaded tables into articles. `columns`, one for each table, replaces the guesses."""
+    options = options or ReadOptions()
+    columns = columns or [guess_columns(table, options) for table in loaded.tables]
+    report = Report()
+    skipped = list(loaded.skipped)
+    parts: list[tuple[Table, pd.DataFrame]] = []
+    for table, chosen in zip(loaded.tables, columns, strict=True):
+        try:
+            parts.append((table, _convert(table, chosen, options, report)))
+        except limits.LimitError:
+            raise
+        except NewsloomError as error:
+            skipped.append((table.name, str(error)))
+    report.skipped_files = group_by_reason(skipped)
+    if not parts:
+        causes = [f"{some(g.places, g.count)}: {g.reason}" for g in report.skipped_files[:10]]
+        raise NewsloomError("\n".join(causes) or "No files were found. Give a file of articles.")
+
+    merge = merge_articles(empty_articles(), *(articles for _, articles in parts))
+    report.articles, report.already_there = merge.added, merge.already_there
+    if merge.already_there:
+        report.notes.append(
+            f"Left out as already read from an earlier file: {counted(merge.already_there, 'row')}."
+        )
+    if merge.relabelled:
+        report.notes.append(f"A later file labelled {counted(merge.relabelled, 'article')} anew.")
+    if merge.renamed:
+        pairs = [f"{old} as {new}" for old, new in merge.renamed.items()]
+        report.notes.append(f"Ids that an earlier file had taken were kept: {some(pairs)}.")
+    _count_copies(merge.articles, merge.ids, parts, report)
+    del report.files[MAX_LISTED:], report.questions[MAX_LISTED:]
+    return Reading(merge.articles, report)
+
+
+def add_labels(reading: Reading, source: Source, options: ReadOptions | None = None) -> Reading:
+    """Label the articles from a second file, matched by id. Its labels replace their own."""
+    labels, question = load_labels(source, options or ReadOptions())
+    articles, report = reading.articles, reading.report
+    unmatched = labels.index[~labels.index.isin(articles["id"])].tolist()
+    if len(unmatched) == len(labels):
+        raise NewsloomError(
+            f"No id in the file of labels ({some(unmatched[:3])}) is an article's "
+            f"({some(articles['id'].head(3).tolist())}). Name the column of ids (--id-column)."
+        )
+    notes = [f"The file of labels labelled {counted(len(labels) - len(unmatched), 'article')}."]
+    if unmatched:
+        notes.append(f"No article has these ids of the file of labels: {some(unmatched)}.")
+    questions = report.questions + ([question] if question else [])
+    return Reading(
+        articles.assign(label=articles["id"].map(labels).fillna(articles["label"])),
+        replace(report, notes=report.notes + notes, questions=questions),
+    )
+
+
+def _convert(table: Table, columns: Columns, options: ReadOptions, report: Report) -> pd.DataFrame:
+    """One table's articles, indexed by row number. Its account is added to `report`."""
+    articles = _texts(table, columns)
+    has_text = articles["text"].notna()
+    skips = table.skipped + [(row, "no text") for row in articles.index[~has_text]]
+    skipped = group_by_reason((table.place(row), reason) for row, reason in sorted(skips))
+    if not has_text.any():
+        causes = [f"{some(group.places, group.count)}: {group.reason}" for group in skipped]
+        raise NewsloomError(f"It holds no articles ({'; '.join(causes)}).")
+    cells = table.cells
+    if not has_text.all():
+        articles, cells = articles[has_text], cells[has_text]
+
+    notes = list(table.notes)
+    used = {columns.text, columns.title, columns.label, columns.date, columns.id}
+    articles["id"] = _ids(articles, cells[columns.id] if columns.id else None, notes)
+    articles["label"] = pd.Series(index=cells.index, dtype="str")
+    articles["date"] = pd.Series(index=cells.index, dtype=DATE_TYPE)
+    articles["source"] = [table.place(row) for row in cells.index] if table.files else table.name
+    if columns.label:
+        labels, question = normalise_labels(cells[columns.label], options.label_map, table.name)
+        articles["label"] = labels
+        report.questions += [question] if question else []
+    if columns.date:
+        dates = parse_dates(cells[columns.date], options.date_order)
+        articles["date"] = dates.values
+        if dates.in_doubt:
+            report.questions.append(_date_question(table, cells[columns.date], dates.in_doubt))
+        if dates.unread:
+            rows = cells.index[cells[columns.date].isin(dates.unread)]
+            places = some([table.place(row) for row in rows[:MAX_LISTED]], len(rows))
+            notes.append(f'No date could be read ("{dates.unread[0][:60]}") in {places}.')
+        if dates.in_doubt or dates.unread:
+            used.remove(columns.date)
+
+    cleaned = int((articles["original_title"].notna() | articles["original_text"].notna()).sum())
+    if cleaned:
+        notes.append(
+            f"HTML, control characters or bullets were cleaned from {counted(cleaned, 'article')}; "
+            "the originals are kept."
+        )
+    read, total = len(articles), len(articles) + len(skips)
+    report.files.append(
+        FileReport(table.name, table.encoding, columns, total, read, cleaned, skipped, notes)
+    )
+    report.file_count += 1
+    report.rows += total
+    report.skipped_rows += len(skips)
+    report.cleaned += cleaned
+
+    others = [name for name in table.columns if name not in used]
+    extras = cells[others].set_axis(unique_names(others, CORE_COLUMNS), axis="columns")
+    return pd.concat([articles[list(CORE_COLUMNS)], extras.mask(extras == "")], axis="columns")
+
+
+def _texts(table: Table, columns: Columns) -> pd.DataFrame:
+    """Cleaned titles and texts with their originals. A lone headline becomes the text."""
+    if table.cells.empty and not table.skipped:
+        raise NewsloomError("It has no rows of articles.")
+    if table.cells.empty:
+        return pd.DataFrame({"text": []})
+    if columns.text is None:
+        raise NewsloomError(
+            f"No column holds text. Its columns are: {some(table.columns)}. "
+            "If one of them does, name it as the text column (--text-column)."
+        )
+    text, original_text = _cleaned(table, columns.text)
+    title = original_title = pd.Series(index=text.index, dtype="str")
+    if columns.title and columns.title != columns.text:
+        title, original_title = _cleaned(table, columns.title)
+        if (bare := text.isna()).any():
+            text, original_text = text.fillna(title), original_text.mask(bare, original_title)
+            title, original_title = title.mask(bare), original_title.mask(bare)
+    return pd.DataFrame(
+        {
+            "title": title,
+            "text": text,
+            "original_title": original_title,
+            "original_text": original_text,
+        }
+    )
+
+
+def _cleaned(table: Table, column: str) -> tuple[pd.Series, pd.Series]:
+    lengths = table.cells[column].str.len()
+    where = f"{table.name}, {table.place(int(lengths.idxmax()))},"
+    limits.check(lengths.max(), limits.MAX_ARTICLE_CHARACTERS, "characters in one article", where)
+    return clean_column(table.cells[column])
+
+
+def _ids(articles: pd.DataFrame, own: pd.Series | None, notes: list[str]) -> pd.Series:
+    if own is None:
+        wanted = content_ids(articles)
+    else:
+        missing = own == ""
+        if repeated := own[own.duplicated() & ~missing].unique().tolist():
+            notes.append(f"Ids used more than once were numbered with ~: {some(repeated)}.")
+        own = own.copy()
+        own[missing] = content_ids(articles[missing])
+        wanted = own.tolist()
+    return pd.Series(unique_ids(wanted), index=articles.index, dtype="str")
+
+
+def _date_question(table: Table, cells: pd.Series, in_doubt: list[str]) -> Question:
+    counts = cells[cells.isin(in_doubt[:MAX_LISTED])].value_counts(sort=False)
+    row = cells.index[cells == in_doubt[0]][0]
+    message = (
+        f'"{in_doubt[0]}" ({table.place(row)}) could have the day or the month first, so such '
+        f'dates in "{cells.name}" are left empty. Give the order (--date-order dmy, mdy or ymd).'
+    )
+    values = {str(cell): int(count) for cell, count in counts.items()}
+    return Question("date_order", table.name, str(cells.name), values, message)
+
+
+def _count_copies(
+    articles: pd.DataFrame, ids: list[str], parts: list[tuple[Table, pd.DataFrame]], report: Report
+) -> None:
+    """Count the distinct texts, and find where the first copies and their originals stand."""
+    groups = articles.groupby(["title", "text"], sort=False, dropna=False).ngroup().to_numpy()
+    _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    report.distinct = len(first)
+    copies = np.flatnonzero(first[group_of] != np.arange(len(groups)))[:MAX_LISTED]
+    if not len(copies):
+        return
+    # An article came from the first of the rows that were given its id.
+    origins = np.flatnonzero(~pd.Index(ids).duplicated())
+    tables = np.repeat(np.arange(len(parts)), [len(part) for _, part in parts])
+    rows = np.concatenate([part.index for _, part in parts])
+
+    def place(article: int) -> str:
+        table = parts[tables[origins[article]]][0]
+        where = table.place(int(rows[origins[article]]))
+        return where if table.files or len(parts) == 1 else f"{table.name} {where}"
+
+    report.copy_examples = [(place(copy), place(first[group_of[copy]])) for copy in copies]

@@ -1,0 +1,106 @@
+"""A file's cells as text, before any column has been given a meaning."""
+
+import datetime
+import json
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass
+class Table:
+    """Named columns of strings, "" where a cell is empty.
+
+    The index of `cells` holds the rows' numbers in the file, from 1. `skipped` lists by number
+    the rows that are no part of the table, with the reason. A table gathered from files of one
+    article each has their names in `files`, the name of row 1 first.
+    """
+
+    name: str
+    cells: pd.DataFrame
+    has_header: bool = True
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    skipped: list[tuple[int, str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+
+    @property
+    def columns(self) -> list[str]:
+        """The column names: none is blank, and none is repeated."""
+        return list(self.cells.columns)
+
+    @property
+    def rows(self) -> list[int]:
+        """The rows' numbers in the file."""
+        return self.cells.index.tolist()
+
+    def place(self, row: int) -> str:
+        """Where the user finds a row."""
+        return self.files[row - 1] if self.files else f"row {row}"
+
+    def sample(self, column: str, size: int = 200) -> list[str]:
+        """Some of a column's filled cells, from top to bottom."""
+        cells = self.cells[column]
+        positions = (cells != "").to_numpy().nonzero()[0]
+        return cells.iloc[positions[:: max(1, math.ceil(len(positions) / size))]].tolist()
+
+
+def storable(text: str) -> str:
+    """`text` with any half of a surrogate pair, which UTF-8 cannot hold, replaced."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as a spreadsheet would show it."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case float() if math.isnan(value):
+            return ""
+        case float() if value.is_integer() and abs(value) < 1e16:
+            return str(int(value))
+        case datetime.date() | datetime.time():
+            return value.isoformat().removesuffix("T00:00:00")
+        case bytes():
+            return value.decode(errors="replace")
+        case list() if not any(isinstance(item, dict | list) for item in value):
+            return ", ".join(map(cell_text, value))
+        case list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+def string_column(cells: Sequence[str]) -> pd.Series:
+    """Cells as a compact column, without the spaces around them."""
+    try:
+        column = pd.Series(cells, dtype="str")
+    except UnicodeEncodeError:
+        column = pd.Series([storable(cell) for cell in cells], dtype="str")
+    return column.str.strip()
+
+
+def unique_names(names: Iterable[str], reserved: Iterable[str] = ()) -> list[str]:
+    """Name blank columns by position, and number those that repeat in any letter case."""
+    taken = set(reserved)
+    result = []
+    for position, written in enumerate(names, 1):
+        name = stem = " ".join(storable(written).split())[:200] or f"column {position}"
+        number = 1
+        while name.casefold() in taken:
+            number += 1
+            name = f"{stem}_{number}"
+        taken.add(name.casefold())
+        result.append(name)
+    return result
+
+
+def frame(names: Iterable[str], columns: Iterable[pd.Series], rows: Sequence[int]) -> pd.DataFrame:
+    """The cells of a `Table`."""
+    cells = pd.DataFrame(dict(zip(unique_names(names), columns, strict=True)))
+    return cells.set_axis(pd.Index(rows, dtype="int64")) if len(cells.columns) else cells
