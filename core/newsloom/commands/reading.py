@@ -83,7 +83,8 @@ def run_read(args: argparse.Namespace) -> None:
     for start in range(0, len(articles), _BATCH_ROWS):
         batch = articles.iloc[start : start + _BATCH_ROWS]
         dates = batch["date"].astype("str").str.removesuffix(" 00:00:00").str.replace(" ", "T")
-        rows = batch.assign(date=dates).to_numpy(dtype=object, na_value=None).tolist()
+        cells = batch.assign(date=dates).astype(object)
+        rows = cells.where(cells.notna(), None).to_numpy().tolist()
         lines = "".join(encode(dict(zip(names, row, strict=True))) + "\n" for row in rows)
         # Some readers take these for line ends.
         sys.stdout.write(lines.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029"))

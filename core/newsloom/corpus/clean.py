@@ -30,10 +30,12 @@ _INVISIBLE = re.compile(
 _CDATA = re.compile(r"<!\[CDATA\[(.*)\]\]>", re.DOTALL)
 _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
 _CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _BULLETS = "・•"
-_SUSPECT = f"<[A-Za-z/!?]|&[#A-Za-z0-9]+;|{_CONTROLS}|^[{_BULLETS}]"
+_TAG_START = rf"<[/!?]|<(?i:script|style|{'|'.join(sorted(BLOCK_TAGS | _INLINE_TAGS))})[\s/>]"
+_SUSPECT = f"{_TAG_START}|&[#A-Za-z0-9]+;|{_CONTROLS}|^[{_BULLETS}]"
 _PLACEHOLDER = (
-    r"[-‐–—―−－ー*＊.…?？/_・\s]*|(?i:n/?a|nan|null|<na>|#n/a|#(?:value|ref)!|#name\?|\\N)"
+    r"[-‐–—―−－ー*＊.…?？/・\s]*|(?i:n/?a|nan|null|<na>|#n/a|#(?:value|ref)!|#name\?|\\N)"
 )
 _NO_TEXT = rf"{_PLACEHOLDER}|(?i:none|\[(?:removed|deleted)\])"
 
@@ -53,7 +55,7 @@ def clean_text(text: str) -> str:
         text = _ENTITY.sub(_character, _without_tags(text))
         if text == before:
             break
-    return re.sub(_CONTROLS, " ", text).strip().lstrip(_BULLETS).lstrip()
+    return re.sub(_CONTROLS, " ", _COLOUR_CODE.sub("", text)).strip().lstrip(_BULLETS).lstrip()
 
 
 def clean_column(cells: pd.Series) -> tuple[pd.Series, pd.Series]:

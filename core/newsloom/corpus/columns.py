@@ -118,6 +118,8 @@ def _text(profiles: list[_Profile]) -> str | None:
         name = profile.name
         if name_rank(name, "text") == 0 and not all(map(is_number, profile.cells)):
             return float("inf")
+        if is_named(name, "other", exactly=True):
+            return 0
         if is_named(name, "text", "summary", "title", exactly=True):
             # A "news" or "subject" column may just as well hold a few categories.
             enough = profile.words >= (0.5 if profile.distinct > 0.5 else _PROSE_WORDS)

@@ -9,14 +9,15 @@ from itertools import islice
 
 from newsloom.corpus import limits
 from newsloom.corpus.columns import is_number
-from newsloom.corpus.grid import Row, find_header, find_table
+from newsloom.corpus.grid import Row, find_header, find_table, is_value
 from newsloom.corpus.names import is_named
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.report import some
 from newsloom.corpus.table import Table
 from newsloom.errors import NewsloomError
 
-_SEPARATORS = "\t,;|"
+# Of two that fit equally, the earlier wins: commas also stand in numbers and sentences.
+_SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 200
 _ONE_COLUMN = "\x1f"
 
@@ -39,9 +40,9 @@ def split_lines(text: str, name: str) -> list[str]:
     return text.removesuffix("\n").split("\n")
 
 
-def find_layout(lines: list[str], separators: str = _SEPARATORS) -> Layout:
+def find_layout(lines: list[str]) -> Layout:
     """The separator that gives a familiar header, or else the most regular rows."""
-    layouts = [layout for separator in separators if (layout := _try(lines, separator))]
+    layouts = [layout for separator in _SEPARATORS if (layout := _try(lines, separator))]
     best = max(layouts, key=lambda layout: (layout.named, layout.regular), default=Layout())
     lone_name = any(is_named(line.strip('" '), exactly=True) for line in lines[:10])
     if lone_name and not best.named and (best.separator != "\t" or best.regular < 0.9):
@@ -87,12 +88,14 @@ def _try(lines: list[str], separator: str) -> Layout | None:
     padded = padded or first.count(separator) == first.count(f"{separator} ")
     sample = islice(_rows(lines, Layout(separator, padded=padded)), _SAMPLE_ROWS)
     rows = [row for row, _ in sample if any(cell.strip() for cell in row)]
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
+    if all(sum(bool(cell.strip()) for cell in row) < 2 for row in rows):
         return None
+    widths = Counter(len(row) for row in rows if len(row) > 1)
     width = max(widths, key=lambda width: (widths[width], width))
-    limits.check(width, limits.MAX_COLUMNS * 50, "separators in a line", "The file")
     regular = widths[width] / len(rows)
+    if max(widths) > limits.MAX_COLUMNS:
+        # Either a table too wide, which is refused later, or a very long article.
+        return Layout(separator, width, regular=regular) if widths[width] > 2 else None
     header = find_header([[cell.strip() for cell in row] for row in rows])
     if header is not None and len(rows[header]) > 1:
         named = sum(is_named(cell.strip(), exactly=True) for cell in rows[header])
@@ -101,7 +104,9 @@ def _try(lines: list[str], separator: str) -> Layout | None:
     # With no header to go by, commas in sentences and in numbers must not pass for separators.
     as_written = islice(_rows(lines, Layout(separator)), _SAMPLE_ROWS)
     tight = sum(len(_rejoined(row, Layout(separator))) > 1 for row, _ in as_written) / len(rows)
-    if regular >= 0.6 and (tight >= 0.6 or (regular >= 0.95 and len(rows) >= 5)):
+    columns = zip(*(row for row in rows if len(row) == width), strict=True)
+    has_values = any(all(is_value(cell.strip()) for cell in column) for column in columns)
+    if regular >= 0.6 and (tight >= 0.6 or (has_values and len(rows) > 2)):
         return Layout(separator, width, padded and tight < 0.6, 0, regular)
     return None
 

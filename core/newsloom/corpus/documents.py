@@ -34,10 +34,10 @@ class Document:
     fields: dict[str, str] = field(default_factory=dict)
 
 
-def is_list_of_articles(lines: list[str], at_least: int) -> bool:
+def is_list_of_articles(lines: list[str]) -> bool:
     """Whether plain text reads as one article a line, not as the lines of one article."""
     filled = [line.strip() for line in lines if line.strip()]
-    if len(filled) < at_least:
+    if len(filled) < 2:
         return False
     head = filled[:200]
     gaps = sum(bool(a.strip()) and not b.strip() for a, b in pairwise(lines[:-1]))

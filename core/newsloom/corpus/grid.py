@@ -16,6 +16,7 @@ from newsloom.corpus.table import Table, frame, string_column
 Row = list[str]
 
 _HEAD_ROWS = 200
+_HEAD_COLUMNS = 60
 _MAX_TITLE_ROWS = 40
 _MAX_NOTE_ROWS = 6
 _FOOTER = re.compile(
@@ -36,6 +37,7 @@ def find_table(name: str, grid: list[Row], header: bool | None) -> Table:
     if not used:
         return Table(name, frame([], [], []))
     head = [[cell.strip() for cell in grid[index]] for index in used[:_HEAD_ROWS]]
+    limits.check(max(map(_filled, head)), limits.MAX_COLUMNS, "columns", name)
     found = None if header is False else find_header(head, forced=bool(header))
     names = [] if found is None else head[found]
     body = used if found is None else used[found + 1 :]
@@ -71,6 +73,7 @@ def find_table(name: str, grid: list[Row], header: bool | None) -> Table:
 
 def find_header(rows: Sequence[Row], forced: bool = False) -> int | None:
     """Which of a grid's first rows, none of them blank, names the columns."""
+    rows = [row[:_HEAD_COLUMNS] for row in rows]
     counts = [_filled(row) for row in rows]
     usual = _usual(counts)
     candidates = []
@@ -80,7 +83,7 @@ def find_header(rows: Sequence[Row], forced: bool = False) -> int | None:
         if is_full and first_full is None:
             first_full = index
         below = [other for other in rows[index + 1 :] if other != row]
-        if 2 * counts[index] >= usual and not _recurs(row, below):
+        if 2 * counts[index] >= max(1, usual) and not _recurs(row, below):
             exact = sum(is_named(cell, exactly=True) for cell in row)
             if exact and not any(count_words(cell) > 12 for cell in row):
                 candidates.append((exact, counts[index], -index))
@@ -121,12 +124,12 @@ def _stands_out(row: Row, below: list[Row]) -> bool:
     cells = [cell for cell in row if cell]
     if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
         return True
-    if any(_is_value(cell) or count_words(cell) > 12 for cell in cells):
+    if any(is_value(cell) or count_words(cell) > 12 for cell in cells):
         return False
     for at, cell in enumerate(row):
         column = [other[at] for other in below[:30] if at < len(other) and other[at]]
         if cell and column:
-            if all(map(_is_value, column[:5])):
+            if all(map(is_value, column[:5])):
                 return True
             words = median(map(count_words, column))
             is_name = " " not in cell and cell.isascii() if len(cells) == 1 else len(cell) <= 30
@@ -135,7 +138,8 @@ def _stands_out(row: Row, below: list[Row]) -> bool:
     return False
 
 
-def _is_value(cell: str) -> bool:
+def is_value(cell: str) -> bool:
+    """Whether a cell is a number, a date or a polarity: neither a name nor prose."""
     return is_number(cell) or is_date(cell) or to_polarity(cell[:40]) is not None
 
 

@@ -113,7 +113,7 @@ def _labels_by_id(table: Table, options: ReadOptions) -> pd.Series:
             f"{table.name} needs a column of ids and a column of labels, and has: "
             f'{some(table.columns)}. Call them "id" and "label".'
         )
-    return table.cells.set_index(ids, drop=False)[labels]
+    return table.cells[labels].set_axis(pd.Index(table.ids(ids)))
 
 
 def _is_word(key: str) -> bool:

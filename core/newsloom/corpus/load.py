@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from newsloom.corpus import documents, limits
 from newsloom.corpus.delimited import find_layout, read_delimited, split_lines
@@ -30,9 +30,8 @@ SUFFIXES = (*_TEXT, *_WORKBOOKS, ".parquet", ".pdf", ".docx", ".gz", ".zip")
 """The file endings that Newsloom reads."""
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-# In a folder a txt file is usually one article, so it takes more lines to be read as a list.
-_LINES_IN_A_LIST = 2
-_LINES_IN_A_FOLDERS_LIST = 100
+# More files than this at once are a collection, where a txt file is one article, as in a folder.
+_FEW_FILES = 3
 
 
 @dataclass
@@ -65,8 +64,10 @@ def load_tables(sources: Source | Iterable[Source], options: ReadOptions | None 
     singles: dict[tuple[str | None, bool], list[_Single]] = {}
     loose: dict[bytes, str] = {}
     rows = 0
-    one_source = isinstance(sources, str | os.PathLike | Upload)
-    for file in opener.files([sources] if one_source else sources):  # type: ignore[arg-type,list-item]
+    sources = [sources] if isinstance(sources, str | os.PathLike | Upload) else list(sources)
+    for file in opener.files(sources):
+        if len(sources) > _FEW_FILES:
+            file = replace(file, in_collection=True)
         try:
             content, encoding = _read_file(file, options, loaded)
         except limits.LimitError:
@@ -162,18 +163,16 @@ def _read_text(file: File, text: str, options: ReadOptions) -> Table | Document 
 def _txt_mode(file: File, lines: list[str], options: ReadOptions) -> TxtMode:
     if options.separator or options.header is not None or lines[0].startswith("sep="):
         return "table"
-    at_least = _LINES_IN_A_FOLDERS_LIST if file.container else _LINES_IN_A_LIST
     layout = find_layout(lines)
-    if layout.width == 1:
-        is_table = is_named(lines[0].strip('" '), "text", "title", exactly=True)
-        is_table = is_table and len(lines) >= at_least
-    else:
-        enough = 2 if layout.separator == "\t" else 5
-        is_table = layout.named > 1 or (layout.regular >= 0.8 and len(lines) >= enough)
-        is_table = is_table and (layout.named > 0 or not layout.padded)
-    if is_table and len(lines) > 1:
+    is_regular = layout.regular >= 0.8 and len(lines) >= (2 if layout.separator == "\t" else 5)
+    has_header = (layout.named > 1 and layout.regular >= 0.3) or (layout.named > 0 and is_regular)
+    if has_header and layout.width > 1 and len(lines) > 1:
         return "table"
-    return "lines" if documents.is_list_of_articles(lines, at_least) else "article"
+    if file.in_collection:
+        return "article"
+    if is_regular or (len(lines) > 1 and is_named(lines[0], "text", "title", exactly=True)):
+        return "table"
+    return "lines" if documents.is_list_of_articles(lines) else "article"
 
 
 def _table_or_record(name: str, document: Document, options: ReadOptions) -> Table | Record:
@@ -190,7 +189,7 @@ def _gather(container: str | None, group: list[_Single]) -> Table:
     table = records_table(name, enumerate((single.record for single in group), 1))
     table.files = [single.name for single in group]
     table.encoding = ", ".join(sorted({s.encoding for s in group if s.encoding})) or None
-    table.notes.append("Each file was read as one article.")
+    table.notes.append("Each file was read as one article (for txt, --txt-mode changes that).")
     return table
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import Literal
 
-Part = Literal["text", "summary", "title", "label", "date", "id"]
+Part = Literal["text", "summary", "title", "label", "date", "id", "other"]
 
 FOLDER_COLUMN = "folder"
 
@@ -27,6 +27,8 @@ _NAMES: dict[Part, str] = {
         게시일 발행일 등록일 日期 时间 時間 datum fecha""",
     "id": """id articleid docid newsid storyid uid uuid guid identifier key no sno 記事id 番号
         識別子 아이디 식별자 번호 编号 編號 序号""",
+    "other": """keywords tags entities author authors byline url link source publisher ticker
+        tickers キーワード 著者 媒体 키워드 기자 언론사 关键词 作者 来源""",
 }
 _RANKS = {
     part: {name: rank for rank, name in enumerate(names.split())} for part, names in _NAMES.items()

@@ -7,8 +7,8 @@ _WORDS = {
     "positive": """positive pos bullish bull good favourable favorable positiv positif positivo +1
         ポジティブ ポジ 肯定 肯定的 好材料 強気 긍정 긍정적 호재
         正面 积极 積極 正向 利好 利多 看涨""",
-    "negative": """negative neg bearish bear bad unfavourable unfavorable negativ négatif negativo -1
-        ネガティブ ネガ 否定 否定的 悪材料 弱気 부정 부정적 악재
+    "negative": """negative neg bearish bear bad unfavourable unfavorable negativ négatif negativo
+        -1 ネガティブ ネガ 否定 否定的 悪材料 弱気 부정 부정적 악재
         负面 負面 消极 消極 负向 負向 利空 看跌""",
     "neutral": "neutral neu neut neutre neutro ニュートラル 中立 中立的 중립 중립적 中性",
 }
@@ -18,6 +18,7 @@ _POLARITY = {word: polarity for polarity, words in _WORDS.items() for word in wo
 def label_key(label: str) -> str:
     """A label without the differences of case, width and number format that mean nothing."""
     key = unicodedata.normalize("NFKC", label).replace("−", "-").strip().casefold()
+    key = key.rstrip(".。") or key
     return re.sub(r"^([+-]?\d+)[.,]0{1,2}$", r"\1", key)
 
 

@@ -124,7 +124,7 @@ def _watchers(folder: Path) -> Reading:
 def _newsgroups(folder: Path) -> Reading:
     from sklearn.datasets import fetch_20newsgroups
 
-    posts = fetch_20newsgroups(data_home=folder, subset="all", random_state=0, n_retries=0)
+    posts = fetch_20newsgroups(data_home=folder, subset="all", random_state=0, n_retries=1)
     records = []
     for post, path, group in zip(posts.data, posts.filenames, posts.target, strict=True):
         # The headers name the group, and would give the label away.

@@ -122,7 +122,8 @@ def _convert(table: Table, columns: Columns, options: ReadOptions, report: Repor
 
     notes = list(table.notes)
     used = {columns.text, columns.title, columns.label, columns.date, columns.id}
-    articles["id"] = _ids(articles, cells[columns.id] if columns.id else None, notes)
+    own_ids = table.ids(columns.id)[has_text] if columns.id else None
+    articles["id"] = _ids(articles, own_ids, notes)
     articles["label"] = pd.Series(index=cells.index, dtype="str")
     articles["date"] = pd.Series(index=cells.index, dtype=DATE_TYPE)
     articles["source"] = [table.place(row) for row in cells.index] if table.files else table.name
@@ -157,7 +158,7 @@ def _convert(table: Table, columns: Columns, options: ReadOptions, report: Repor
     report.skipped_rows += len(skips)
     report.cleaned += cleaned
 
-    others = [name for name in table.columns if name not in used]
+    others = [name for name in table.columns if name not in used and (cells[name] != "").any()]
     extras = cells[others].set_axis(unique_names(others, CORE_COLUMNS), axis="columns")
     return pd.concat([articles[list(CORE_COLUMNS)], extras.mask(extras == "")], axis="columns")
 
@@ -168,6 +169,8 @@ def _texts(table: Table, columns: Columns) -> pd.DataFrame:
         raise NewsloomError("It has no rows of articles.")
     if table.cells.empty:
         return pd.DataFrame({"text": []})
+    if columns.text is None and table.files and {"title", "text"} == set(table.columns):
+        raise NewsloomError("It holds no text.")
     if columns.text is None:
         raise NewsloomError(
             f"No column holds text. Its columns are: {some(table.columns)}. "
@@ -192,7 +195,7 @@ def _texts(table: Table, columns: Columns) -> pd.DataFrame:
 
 def _cleaned(table: Table, column: str) -> tuple[pd.Series, pd.Series]:
     lengths = table.cells[column].str.len()
-    where = f"{table.name}, {table.place(int(lengths.idxmax()))},"
+    where = f"{table.name}, {table.place(lengths.index[int(lengths.argmax())])},"
     limits.check(lengths.max(), limits.MAX_ARTICLE_CHARACTERS, "characters in one article", where)
     return clean_column(table.cells[column])
 
@@ -224,8 +227,12 @@ def _date_question(table: Table, cells: pd.Series, in_doubt: list[str]) -> Quest
 def _count_copies(
     articles: pd.DataFrame, ids: list[str], parts: list[tuple[Table, pd.DataFrame]], report: Report
 ) -> None:
-    """Count the distinct texts, and find where the first copies and their originals stand."""
-    groups = articles.groupby(["title", "text"], sort=False, dropna=False).ngroup().to_numpy()
+    """Count the distinct texts as written, and find the first copies and what they copy."""
+    titles, texts = (
+        pd.factorize(articles[f"original_{part}"].fillna(articles[part]))[0]
+        for part in ("title", "text")
+    )
+    groups = titles.astype(np.int64) * len(articles) + texts
     _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
     report.distinct = len(first)
     copies = np.flatnonzero(first[group_of] != np.arange(len(groups)))[:MAX_LISTED]

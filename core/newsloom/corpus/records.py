@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from newsloom.corpus import limits
+from newsloom.corpus.columns import is_number
 from newsloom.corpus.grid import find_table
 from newsloom.corpus.names import is_named
 from newsloom.corpus.table import Table, cell_text, frame, string_column
@@ -34,12 +35,17 @@ def read_json(name: str, text: str, header: bool | None) -> Table | Record:
     try:
         value, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
-        if text.startswith("{", start) and text.count("\n{") > 0:
+        if not text.startswith("[", start) and '\n{"' in text:
             return _json_lines(name, text)
         raise NewsloomError(
             f"It is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
         ) from None
     if text[end : end + 1000].strip():
+        if "\n" in text[start:end]:
+            raise NewsloomError(
+                "It holds several JSON values, each over several lines. "
+                "Put them in one list, or each on a line of its own."
+            )
         return _json_lines(name, text)
     if isinstance(value, dict):
         if "columns" in value and _is_list_of(value.get("data"), list):
@@ -75,25 +81,24 @@ def records_table(name: str, records: Iterable[tuple[int, Any]]) -> Table:
 
     def usable() -> Iterator[Record]:
         for row, record in records:
-            if isinstance(record, dict | str):
+            if isinstance(record, dict) or (isinstance(record, str) and not is_number(record)):
                 rows.append(row)
                 yield {"text": record} if isinstance(record, str) else record
             else:
                 skipped.append((row, str(record) if isinstance(record, Exception) else "no record"))
-            limits.check(row, limits.MAX_ROWS, "rows", name)
 
     batches = []
-    fields: dict[str, None] = {}
+    fields: dict[str, int] = {}
     stream = usable()
     while batch := list(islice(stream, _BATCH_ROWS)):
         columns = {}
         for field, cells in _spread(batch, name):
-            columns[field] = string_column(cells)
-            fields[field] = None
+            columns[fields.setdefault(field, len(fields))] = string_column(cells)
             limits.check_shape(len(rows), len(fields), name)
         batches.append(pd.DataFrame(columns, index=pd.RangeIndex(len(batch))))
-    cells = pd.concat(batches or [pd.DataFrame()], ignore_index=True)
-    whole = (cells[field].fillna("").astype("str") for field in fields)
+    limits.check(len(rows) + len(skipped), limits.MAX_ROWS, "rows", name)
+    joined = pd.concat(batches or [pd.DataFrame()], ignore_index=True)
+    whole = (joined[position].fillna("").astype("str") for position in fields.values())
     return Table(name, frame(fields, whole, rows), skipped=skipped)
 
 
@@ -136,9 +141,12 @@ def _json_lines(name: str, text: str) -> Table:
             end = text.find("\n", start) + 1 or len(text)
             line, start, row = text[start:end].strip("\ufeff \t\n,"), end, row + 1
             try:
-                yield row, _DECODER.decode(line)
+                record, length = _DECODER.raw_decode(line)
             except json.JSONDecodeError:
-                yield row, ValueError("not valid JSON" if line else "blank")
+                length = -1
+            if length != len(line):
+                record = ValueError("not valid JSON" if line else "blank")
+            yield row, record
 
     limits.check(text.count("\n"), limits.MAX_ROWS, "rows", name)
     return records_table(name, records())

@@ -37,13 +37,17 @@ Source = str | os.PathLike[str] | Upload
 
 @dataclass(frozen=True)
 class File:
-    """One plain file, with the folder or zip that the user gave and its subfolder in there."""
+    """One plain file, with the folder or zip that the user gave and its subfolder in there.
+
+    `in_collection` is false for a file that came by itself, packed or not.
+    """
 
     name: str
     data: bytes = field(repr=False)
     suffix: str
     container: str | None = None
     subfolder: str | None = None
+    in_collection: bool = False
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -149,9 +153,12 @@ class Opener:
 
     def _members(self, file: File, archive: zipfile.ZipFile) -> Iterator[File]:
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-        for path, entry in sorted(zip(_member_paths(entries), entries, strict=True), key=_order):
-            if any(_hidden(part) for part in path.parts):
-                continue
+        members = [
+            (path, entry)
+            for path, entry in zip(_member_paths(entries), entries, strict=True)
+            if not any(_hidden(part) for part in path.parts)
+        ]
+        for path, entry in sorted(members, key=_order):
             name = f"{file.name}/{path}"
             try:
                 with archive.open(entry) as stream:
@@ -161,7 +168,8 @@ class Opener:
                 self._skip(name, "It is damaged or needs a password. Unpack it yourself first.")
                 continue
             subfolder = path.parent.name or file.subfolder or ""
-            yield _file(name, data, file.container or file.name, subfolder)
+            member = _file(name, data, file.container or file.name, subfolder)
+            yield replace(member, in_collection=file.in_collection or len(members) > 1)
 
     def _count(self, size: int, packed: int, file: File) -> None:
         self._unpacked += size
@@ -178,6 +186,7 @@ def _file(name: str, data: bytes, container: str = "", subfolder: str = "") -> F
         _suffix(name),
         storable(container) or None,
         storable(subfolder) or None,
+        in_collection=bool(container),
     )
 
 

@@ -42,6 +42,10 @@ class Table:
         """Where the user finds a row."""
         return self.files[row - 1] if self.files else f"row {row}"
 
+    def ids(self, column: str) -> pd.Series:
+        """A column as ids. Whole numbers lose the ".0" that pandas gives a column with gaps."""
+        return self.cells[column].str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+
     def sample(self, column: str, size: int = 200) -> list[str]:
         """Some of a column's filled cells, from top to bottom."""
         cells = self.cells[column]
@@ -103,4 +107,4 @@ def unique_names(names: Iterable[str], reserved: Iterable[str] = ()) -> list[str
 def frame(names: Iterable[str], columns: Iterable[pd.Series], rows: Sequence[int]) -> pd.DataFrame:
     """The cells of a `Table`."""
     cells = pd.DataFrame(dict(zip(unique_names(names), columns, strict=True)))
-    return cells.set_axis(pd.Index(rows, dtype="int64")) if len(cells.columns) else cells
+    return cells.set_axis(pd.Index(list(rows), dtype="int64")) if len(cells.columns) else cells

@@ -49,7 +49,7 @@ def _find_sheet(sheets: tuple[str, ...], wanted: str) -> str:
 
 
 def _read_sheet(book: CalamineWorkbook, name: str, sheet: str, header: bool | None) -> Table:
-    cells = book.get_sheet_by_name(sheet)
+    cells = book.get_sheet_by_name(sheet, load_merged_cells=False)
     last_row, last_column = cells.end or (0, 0)
     limits.check_shape(last_row + 1, last_column + 1, name)
     grid = [[cell_text(cell) for cell in row] for row in cells.to_python(skip_empty_area=False)]
