@@ -134,6 +134,11 @@ def test_local_encodings_and_column_names(read, encoding, header, text, label):
     assert reading.report.files[0].encoding == encoding
 
 
+def test_mixed_encodings_in_a_collection_are_pointed_out(read):
+    files = {"a.txt": "Mill reopens.", "b.txt": "Port shuts.".encode("utf-16")}
+    assert "b.txt as utf-16" in read(zipped(files), "a.zip").report.files[0].notes[0]
+
+
 def test_a_named_encoding_is_obeyed_or_refused(read):
     data = "text\nЦены на нефть выросли\n".encode("koi8-r")
     assert read(data, encoding="koi8-r").articles["text"][0] == "Цены на нефть выросли"

@@ -8,7 +8,10 @@ import html
 import re
 from html.entities import html5
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 BLOCK_TAGS = frozenset(
     """article aside blockquote body br center dd div dl dt figcaption figure footer h1 h2 h3 h4 h5
@@ -35,7 +38,7 @@ _BULLETS = "・•"
 _TAG_START = rf"<[/!?]|<(?i:script|style|{'|'.join(sorted(BLOCK_TAGS | _INLINE_TAGS))})[\s/>]"
 _SUSPECT = f"{_TAG_START}|&[#A-Za-z0-9]+;|{_CONTROLS}|^[{_BULLETS}]"
 _PLACEHOLDER = (
-    r"[-‐–—―−－ー*＊.…?？/・\s]*|(?i:n/?a|nan|null|<na>|#n/a|#(?:value|ref)!|#name\?|\\N)"
+    r"[-‐–—―−－ー*＊.…?？/・　\s]*|(?i:n/?a|nan|null|<na>|#n/a|#(?:value|ref)!|#name\?|\\N)"
 )
 _NO_TEXT = rf"{_PLACEHOLDER}|(?i:none|\[(?:removed|deleted)\])"
 
@@ -60,21 +63,26 @@ def clean_text(text: str) -> str:
 
 def clean_column(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
     """The cleaned cells, missing where no text is left, and the originals of those that changed."""
-    if cells.str.contains("\r", regex=False).any():
+    if _matching(cells, "\r").any():
         cells = cells.str.replace(r"\r\n?", "\n", regex=True)
-    suspects = cells[cells.str.contains(_SUSPECT)]
+    suspects = cells[_matching(cells, _SUSPECT)]
     mended = pd.Series([clean_text(cell) for cell in suspects.tolist()], suspects.index, "str")
     changed = mended[mended != suspects]
     originals = suspects.loc[changed.index].reindex(cells.index)
     if len(changed):
         cells = changed.reindex(cells.index).fillna(cells)
-    empty = cells.str.fullmatch(f"(?:{_NO_TEXT})")
+    empty = _matching(cells, f"^(?:{_NO_TEXT})$")
     return (cells.mask(empty) if empty.any() else cells), originals
 
 
 def tidy_lines(text: str) -> str:
     """`text` with single spaces, and no blank lines."""
     return "\n".join(" ".join(words) for line in text.split("\n") if (words := line.split()))
+
+
+def _matching(cells: pd.Series, pattern: str) -> np.ndarray:
+    """Search with Arrow's engine. pandas hands these patterns to Python's, which is far slower."""
+    return np.asarray(pc.match_substring_regex(pa.array(cells), pattern), dtype=bool)
 
 
 def _character(entity: re.Match[str]) -> str:

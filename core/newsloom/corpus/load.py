@@ -14,6 +14,7 @@ from newsloom.corpus.names import FOLDER_COLUMN, is_named
 from newsloom.corpus.options import ReadOptions, TxtMode
 from newsloom.corpus.polarity import to_polarity
 from newsloom.corpus.records import Record, read_json, read_parquet, records_table
+from newsloom.corpus.report import some
 from newsloom.corpus.sources import File, Opener, Source, Upload, decode
 from newsloom.corpus.table import Table, string_column
 from newsloom.corpus.workbooks import read_workbook
@@ -188,7 +189,14 @@ def _gather(container: str | None, group: list[_Single]) -> Table:
     name = group[0].name if len(group) == 1 else container or f"{len(group):,} files"
     table = records_table(name, enumerate((single.record for single in group), 1))
     table.files = [single.name for single in group]
-    table.encoding = ", ".join(sorted({s.encoding for s in group if s.encoding})) or None
+    encodings = {single.encoding: single.name for single in group if single.encoding}
+    table.encoding = ", ".join(sorted(encodings)) or None
+    if len(encodings) > 1:
+        examples = some([f"{file} as {encoding}" for encoding, file in encodings.items()])
+        table.notes.append(
+            f"The files were read in different encodings ({examples}). Short files can be "
+            "misjudged: if they share one encoding, name it (--encoding)."
+        )
     table.notes.append("Each file was read as one article (for txt, --txt-mode changes that).")
     return table
 
