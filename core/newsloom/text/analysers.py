@@ -122,7 +122,7 @@ def _mecab() -> Any:
 
 
 def _korean_morphemes(text: str) -> Iterator[tuple[str, str, str]]:
-    """Surface, tag and lemma. Of a fused morpheme (올랐, VV+EP), the first part gives the last two."""
+    """Surface, tag and lemma. A fused morpheme (올랐, VV+EP) goes by its first part."""
     with _MECAB_LOCK:
         table = _mecab().parse(text)
     for line in table.split("\n"):
@@ -157,7 +157,7 @@ def _korean(text: str) -> list[Piece]:
     return [*pieces, text[position:]]
 
 
-_CHINESE_NEGATIONS = frozenset("不 没 沒 没有 沒有 未 无 無 非 别".split())
+_CHINESE_NEGATIONS = frozenset({"不", "没", "沒", "没有", "沒有", "未", "无", "無", "非", "别"})
 _CHINESE_NUMBER = re.compile("[0-9〇零一二两兩三四五六七八九十百千万萬亿億第]+[个個]?")
 # By the tag's first letter. Any other tag, the unknown words' among them, counts as a noun.
 _CHINESE_CLASSES = {"v": "verb", "a": "adjective", "b": "adjective", "d": "adverb"} | dict.fromkeys(

@@ -11,6 +11,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from newsloom.errors import NewsloomError
+from newsloom.text.passages import strip_passages
+from newsloom.text.prepare import prepare
 from newsloom.text.tokens import Tokenizer
 from newsloom.text.vocabulary import choose_vocabulary
 
@@ -24,11 +26,13 @@ class Vectorizer(TransformerMixin, BaseEstimator):
     max_words : the size of the vocabulary, or None for every word
     min_articles : the fewest articles that a word must be in
     word_classes, stem, stop_words, keep_words : see `newsloom.text.tokens.Tokenizer`
+    keep_passages : count the words of footers, bylines and other recurring passages too
 
     Attributes
     ----------
     tokenizer_ : the `Tokenizer`, with its language settled
-    vocabulary_ : the `Vocabulary`, best word first
+    passages_ : the recurring passages that are left out
+    vocabulary_ : the `Vocabulary`, best word first; copies of an article count once in choosing it
     """
 
     def __init__(
@@ -41,6 +45,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         stem: bool = True,
         stop_words: Sequence[str] = (),
         keep_words: Sequence[str] = (),
+        keep_passages: bool = False,
     ) -> None:
         self.language = language
         self.max_words = max_words
@@ -49,6 +54,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
         self.stem = stem
         self.stop_words = stop_words
         self.keep_words = keep_words
+        self.keep_passages = keep_passages
 
     def fit(self, X: Iterable[str | None], y: object = None) -> Self:
         """Choose the vocabulary. `y` is ignored."""
@@ -57,18 +63,20 @@ class Vectorizer(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Iterable[str | None], y: object = None) -> csr_matrix:
         """Choose the vocabulary and count it: (n_texts, n_words), float32. `y` is ignored."""
-        texts = _as_texts(X)
-        self.tokenizer_ = Tokenizer(
+        tokenizer = Tokenizer(
             self.language, self.word_classes, self.stem, self.stop_words, self.keep_words
-        ).resolve(texts)
-        stream = self.tokenizer_.encode(texts)
-        self.vocabulary_ = choose_vocabulary(stream, self.max_words, self.min_articles)
-        return self.vocabulary_.counts(stream)
+        )
+        corpus = prepare(_as_texts(X), tokenizer, keep_passages=self.keep_passages)
+        distinct = corpus.stream.take(corpus.distinct)
+        self.vocabulary_ = choose_vocabulary(distinct, self.max_words, self.min_articles)
+        self.tokenizer_, self.passages_ = corpus.tokenizer, corpus.left_out
+        return self.vocabulary_.counts(corpus.stream)
 
     def transform(self, X: Iterable[str | None]) -> csr_matrix:
         """Count the vocabulary's words. A missing or empty text gives a row of zeros."""
         check_is_fitted(self)
-        return self.vocabulary_.counts(self.tokenizer_.encode(_as_texts(X)))
+        stream = self.tokenizer_.encode(_as_texts(X))
+        return self.vocabulary_.counts(strip_passages(stream, self.passages_))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The word of each column, in its commonest spelling."""

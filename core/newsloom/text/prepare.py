@@ -1,0 +1,60 @@
+"""Everything that happens to a corpus before its vocabulary is chosen, in the right order."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsloom.text.copies import group_copies, group_families
+from newsloom.text.passages import Passage, find_passages, strip_passages
+from newsloom.text.stream import TokenStream
+from newsloom.text.tokens import Progress, Tokenizer
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prepared:
+    """A corpus as the models should see it.
+
+    Read later articles and queries with `strip_passages(tokenizer.encode(texts), left_out)`.
+    """
+
+    tokenizer: Tokenizer  # resolved
+    stream: TokenStream  # a row for every text, without the passages left out
+    passages: list[Passage]  # all that were found
+    left_out: list[Passage]
+    copy_of: NDArray[np.intp]  # (n_articles,) the lowest row among each article's copies
+
+    @property
+    def distinct(self) -> NDArray[np.intp]:
+        """One row for each group of copies: the rows to choose words from and to train on."""
+        return np.flatnonzero(self.copy_of == np.arange(len(self.copy_of)))
+
+    @cached_property
+    def family_of(self) -> NDArray[np.intp]:
+        """The lowest row among the stories that share each article's template."""
+        return group_families(self.stream, self.copy_of)
+
+
+def prepare(
+    texts: Sequence[str],
+    tokenizer: Tokenizer,
+    restored_passages: Iterable[Passage | str] = (),
+    progress: Progress | None = None,
+    *,
+    keep_passages: bool = False,
+) -> Prepared:
+    """Tokenise a corpus, leave out its recurring passages and group its copies.
+
+    `restored_passages` are those that the user put back, or their `text`; `keep_passages` puts back
+    all. Copies are judged without any passage, or a long footer would make short stories copies.
+    """
+    tokenizer = tokenizer.resolve(texts)
+    whole = tokenizer.encode(texts, progress)
+    passages = find_passages(whole, texts, tokenizer)
+    bare = strip_passages(whole, passages)
+    restored = {own if isinstance(own, str) else own.text for own in restored_passages}
+    left_out = [] if keep_passages else [own for own in passages if own.text not in restored]
+    stream = bare if left_out == passages else strip_passages(whole, left_out)
+    return Prepared(tokenizer, stream, passages, left_out, group_copies(bare, texts))
