@@ -33,13 +33,13 @@ _BYLINE = re.compile(
 )
 _UP = """
     up above over higher high more rise gain increase grow climb jump surge soar rally beat raise
-    upgrade buy profit strong better positive bullish ↑ 増加 増える 上昇 上がる 上回る 改善 好調 良い
-    상승 증가 오르다 급등 흑자 上涨 增长 上升 增加 盈利
+    upgrade buy profit strong better positive bullish ↑ 増加 増える 上昇 上がる 上回る 改善
+    好調 良い 상승 증가 오르다 급등 흑자 上涨 增长 上升 增加 盈利
 """
 _DOWN = """
     down below under lower low less fall drop decrease decline shrink slip plunge slump miss cut
-    downgrade sell loss lose weak worse negative bearish ↓ 減少 減る 下落 低下 下がる 下回る 悪化 不調
-    悪い 하락 감소 내리다 급락 적자 下跌 下降 减少 亏损
+    downgrade sell loss lose weak worse negative bearish ↓ 減少 減る 下落 低下 下がる 下回る 悪化
+    不調 悪い 하락 감소 내리다 급락 적자 下跌 下降 减少 亏损
 """
 _NOT = "not no never ない 않다 없다 못 不 没有 未"
 

@@ -64,13 +64,17 @@ class Lexicon(dict[Piece, bytes]):
             packed = _pack(self.add(self._morpheme_form(piece)))
         elif piece.isalpha():
             packed = self._add_word(piece)
+        elif (word := piece.rstrip(".,")).isalpha():  # The commonest case needs no pattern.
+            packed = self[word]
         else:
             words = spaced.WORD.findall(piece)
-            packed = b"".join([self.get(word) or self._add_word(word) for word in words])
+            packed = b"".join([self.get(own) or self._add_word(own) for own in words])
         self[piece] = packed
         return packed
 
     def _add_word(self, word: str) -> bytes:
+        if word.isascii() and word.istitle() and word.isalpha():
+            return self[word.lower()]
         form = self._spaced.form(word)
         if self._drop_spaced and form.kind is Kind.WORD:
             form = form._replace(kind=Kind.WORD_CLASS)

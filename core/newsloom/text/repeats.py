@@ -98,7 +98,7 @@ class ShingleIndex:
         for step in steps:
             agrees &= np.diff(self.tokens.take(places + step, mode="clip"), prepend=-1) == 0
         owner = np.repeat(np.arange(len(shingles)), sizes)
-        return shingles[np.bincount(owner, agrees, len(shingles)) >= 0.6 * (sizes - 1)]
+        return np.compress(np.bincount(owner, agrees, len(shingles)) >= 0.6 * (sizes - 1), shingles)
 
     def _grow(self, places: NDArray[np.int64]) -> Repeat:
         witnesses = places[:: -(-len(places) // _WITNESSES)]

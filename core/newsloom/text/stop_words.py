@@ -63,8 +63,8 @@ SPACED_STOP_WORDS = {language: frozenset(words.split()) for language, words in _
 # The Japanese words are in Sudachi's normalised spelling.
 _JAPANESE = """
     為る 居る 有る 成る 言う 出来る 来る 行く 遣る おる 致す 下さる 頂く 貰う 呉れる 仕舞う 見る
-    因る よる つく 置く 対する 関する 於く 思う 御座る 事 こと 物 もの 為 ため 所 ところ 様 よう 訳 筈
-    方 時 中 等 他 内 共 そう こう どう 又 尚 及び 其々
+    因る よる つく 置く 対する 関する 於く 思う 御座る 事 こと 物 もの 為 ため 所 ところ
+    様 よう 訳 筈 方 時 中 等 他 内 共 そう こう どう 又 尚 及び 其々
 """
 _KOREAN = "하다 되다 있다 이다 같다 대하다 위하다 통하다 따르다 말하다 보다 그렇다 이렇다 및 또 때"
 _CHINESE = """

@@ -74,7 +74,7 @@ def word_information(counts: csr_matrix) -> NDArray[np.float64]:
     """
     n_words = counts.shape[1]
     lengths = counts @ np.ones(n_words)
-    m = max(np.count_nonzero(lengths), 1)
+    m = max(int(np.count_nonzero(lengths)), 1)
     p_given_article = counts.data / np.repeat(lengths, np.diff(counts.indptr))
     p_word = np.bincount(counts.indices, p_given_article, n_words) / m
     summands = p_given_article * np.log(p_given_article / p_word[counts.indices])
