@@ -57,7 +57,7 @@ def group_copies(stream: TokenStream, texts: Sequence[str]) -> NDArray[np.intp]:
     n_words = stream.keep_tokens(stream.content[stream.ids]).lengths
     rows = np.flatnonzero((copy_of == np.arange(len(stream))) & (n_words >= _HEADLINE_WORDS))
     stories = stream.take(rows)
-    sketches = Sketches(stories, mix(np.arange(len(stream.terms))))
+    sketches = Sketches(stories, stream.term_hashes())
     leader = np.arange(len(stream))
     pairs = sorted(sketches.alike_pairs(_COPY_SIMILARITY), key=lambda pair: pair[1])
     for earlier, later in pairs:

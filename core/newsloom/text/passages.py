@@ -121,7 +121,14 @@ def _shortest_credible(index: ShingleIndex, repeat: Repeat, starts: NDArray[np.i
 
 
 def _opens_with_sign_off(index: ShingleIndex, repeat: Repeat) -> bool:
-    """Whether the first word, like "Reuter", also ends most of the other stories."""
+    """Whether the first word, like "Reuter", belongs to the stories and not to the footer.
+
+    Then the footer also occurs without it, or it ends most of the stories that have no footer.
+    """
+    start = repeat.starts[0]
+    inside = index.frequency[start : start + repeat.length - SHINGLE + 1]
+    if inside[0] < inside[1:].min():
+        return True
     stream, first = index.stream, index.stream.ids[repeat.starts[0]]
     closes = np.count_nonzero(stream.ids[stream.offsets[1:] - 1] == first)
     return bool(closes >= max(_FEWEST_ARTICLES, (len(stream) - len(repeat.starts)) / 2))
@@ -172,7 +179,7 @@ def _whole_sentences(tokenizer: Tokenizer, text: str, start: int, length: int) -
             start = breaks[0]
         elif initial.islower() and breaks[0] - start < length / 2:  # It follows a template's slot.
             start = breaks[0]
-            if end - start < _LONG_AMONG_TEMPLATES:
+            if end - start <= _LONG:
                 return None
         end = breaks[-1] if end - breaks[-1] <= SHINGLE else end
     tokens = tokens[start:end]
