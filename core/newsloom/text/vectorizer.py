@@ -38,7 +38,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
     def __init__(
         self,
         language: str = "auto",
-        max_words: int | None = 10_000,
+        max_words: int | None = 30_000,
         *,
         min_articles: int = 2,
         word_classes: str = "content",

@@ -1,0 +1,37 @@
+"""Names for the array types that the library passes around, and a few things done to all of them."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = sparse.csr_matrix
+
+
+def unit_rows(rows: Floats) -> Floats:
+    """Scale each row to length one, so that dot products are cosines. Zero rows stay zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
+    return np.asarray(rows / np.where(lengths > 0, lengths, 1))
+
+
+def top_indices(scores: Floats, count: int) -> Ints:
+    """The positions of the `count` highest scores, best first."""
+    count = min(count, len(scores))
+    if count == 0:
+        return np.empty(0, np.intp)
+    best = np.sort(np.argpartition(-scores, count - 1)[:count])
+    return best[np.argsort(-scores[best], kind="stable")]
+
+
+def stored_fields(arrays: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+    """The fields saved under a prefix in an .npz file, with scalars as Python values again."""
+    found = {name: np.asarray(arrays[name]) for name in arrays if name.startswith(prefix)}
+    return {
+        name.removeprefix(prefix): value if value.ndim else value.item()
+        for name, value in found.items()
+    }

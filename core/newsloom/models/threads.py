@@ -1,0 +1,57 @@
+"""Share array work among the cores.
+
+BLAS threads spin while they wait, which starves the Numba kernels that run between matrix
+products. So training pins BLAS to one thread and splits both kinds of work here. Work is always
+cut into the same pieces, so a result does not depend on which thread took which piece.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from newsloom.arrays import Floats
+
+THREADS = min(os.cpu_count() or 1, 4)
+# Below this many multiplications, waking a thread costs more than it saves.
+_WORTH_SHARING = 2_000_000
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One pool a process: a forked child does not inherit its parent's threads."""
+    return ThreadPoolExecutor(THREADS, thread_name_prefix="newsloom")
+
+
+@contextmanager
+def own_threads() -> Iterator[None]:
+    """Keep BLAS and OpenMP on the calling thread."""
+    with ThreadpoolController().limit(limits=1):
+        yield
+
+
+def share(work: Callable[[int, int], object], size: int, cost: float) -> None:
+    """Call `work(start, stop)` over `range(size)`; `cost` is its rough count of multiplications."""
+    pieces = THREADS if cost > _WORTH_SHARING else 1
+    edges = [size * piece // pieces for piece in range(pieces + 1)]
+    pool = _pool(os.getpid())
+    others = [pool.submit(work, edges[i], edges[i + 1]) for i in range(1, pieces)]
+    work(edges[0], edges[1])
+    for other in others:
+        other.result()
+
+
+def matmul(left: Floats, right: Floats) -> Floats:
+    """`left @ right`, split along the result's longer side."""
+    rows, columns = left.shape[0], right.shape[1]
+    out = np.empty((rows, columns), left.dtype)
+    cost = left.size * columns / 4
+    if rows >= columns:
+        share(lambda a, b: np.matmul(left[a:b], right, out=out[a:b]), rows, cost)
+    else:
+        share(lambda a, b: np.matmul(left, right[:, a:b], out=out[:, a:b]), columns, cost)
+    return out

@@ -1,0 +1,69 @@
+"""Counts as the models see them: sublinear TF-IDF, and its low-rank summary, LSA."""
+
+import numpy as np
+from scipy import sparse
+
+from newsloom.arrays import Bools, Floats, Sparse
+from newsloom.models.algebra import product
+
+
+def inverse_frequencies(counts: Sparse) -> Floats:
+    holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    return np.asarray(np.log((1 + counts.shape[0]) / (1 + holders)) + 1, np.float32)
+
+
+def word_weights(counts: Sparse) -> Floats:
+    """IDF, softened for short texts, where one rare name would outweigh all the other words."""
+    typical = np.median(np.diff(counts.indptr))
+    return np.asarray(inverse_frequencies(counts) ** np.float32(np.clip(typical / 60, 0.25, 1)))
+
+
+def has_words(counts: Sparse) -> Bools:
+    return np.asarray(np.diff(counts.indptr) > 0)
+
+
+def presence(counts: Sparse) -> Sparse:
+    return with_values(counts, np.ones_like(counts.data))
+
+
+def with_values(pattern: Sparse, values: Floats) -> Sparse:
+    """A matrix with other values in the same places."""
+    return sparse.csr_matrix((values, pattern.indices, pattern.indptr), shape=pattern.shape)
+
+
+def row_sums(rows: Sparse) -> Floats:
+    return np.asarray(rows @ np.ones(rows.shape[1], np.float32))
+
+
+def _divide_rows(rows: Sparse, divisors: Floats) -> Sparse:
+    return with_values(rows, rows.data / np.repeat(divisors, np.diff(rows.indptr)))
+
+
+def tfidf(counts: Sparse, idf: Floats) -> Sparse:
+    """(1 + log count) * idf, with each row at length one."""
+    damped = np.minimum(counts.data, 1) + np.log(np.maximum(counts.data, 1))
+    weighted = with_values(counts, damped * idf[counts.indices])
+    return _divide_rows(weighted, np.sqrt(row_sums(with_values(counts, weighted.data**2))))
+
+
+def to_length(rows: Sparse, length: float) -> Sparse:
+    """Scale every row that holds a word to sum to `length`."""
+    return _divide_rows(rows, row_sums(rows) / np.float32(length))
+
+
+def lsa_axes(vectors: Sparse, size: int, rng: np.random.Generator, rounds: int = 4) -> Floats:
+    """The leading right singular vectors, (words, size), by randomised subspace iteration."""
+    size = min(size, *vectors.shape)
+    by_word = vectors.T.tocsr()
+    basis: Floats = rng.standard_normal((vectors.shape[0], size + 10), np.float32)
+    for _ in range(rounds):
+        basis = _principal(product(vectors, product(by_word, basis)))
+    return _principal(product(by_word, basis))[:, :size]
+
+
+def _principal(columns: Floats) -> Floats:
+    """An orthonormal basis of the columns' span, strongest direction first."""
+    precise = columns.astype(np.float64)
+    squares, turns = np.linalg.eigh(precise.T @ precise)
+    real = squares > squares[-1] * 1e-12
+    return np.asarray(columns @ (turns[:, real] / np.sqrt(squares[real]))[:, ::-1].astype("f"))
