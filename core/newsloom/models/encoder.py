@@ -1,7 +1,7 @@
 """A trained stack: the RBMs as CD-1 left them, and the feed-forward network made from them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -65,12 +65,14 @@ class Encoder:
 
     def rbm_means(self, counts: Sparse, depth: int, units: slice = slice(None)) -> Floats:
         """E[h | article] for some units of the RBM at `depth` (0 is the first)."""
+        top = self.rbms[depth]
+        top = replace(top, weights=top.weights[:, units].copy(), hidden_bias=top.hidden_bias[units])
         parts = []
         for start in range(0, max(counts.shape[0], 1), _CHUNK):
-            means = self.rbms[0].hidden_means(self.rbm_inputs(counts[start : start + _CHUNK]))
-            for rbm in self.rbms[1 : depth + 1]:
+            means: Sparse | Floats = self.rbm_inputs(counts[start : start + _CHUNK])
+            for rbm in (*self.rbms[:depth], top):
                 means = rbm.hidden_means(means)
-            parts.append(means[:, units].copy())
+            parts.append(means)
         return np.vstack(parts)
 
     def generate(self, hidden: Floats, depth: int) -> Floats:

@@ -10,13 +10,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from newsloom.arrays import Floats, Ints, Sparse
-from newsloom.models.algebra import Outer, product, softmax
+from newsloom.models.algebra import Outer, softmax
 from newsloom.models.encoder import Layer
+from newsloom.models.lsa import lsa
 from newsloom.models.neighbours import dense_neighbours, or_self, sparse_neighbours
 from newsloom.models.optimiser import Optimiser
 from newsloom.models.threads import matmul
 from newsloom.models.training import annealed, batches
-from newsloom.models.weighting import lsa_axes, row_sums, with_values
+from newsloom.models.weighting import row_sums, with_values
 
 _PAIRS = 128
 _TEMPERATURE = 0.35
@@ -60,7 +61,7 @@ def likely_partners(vectors: Sparse, rng: np.random.Generator) -> tuple[Ints, Fl
     """Each article's possible partners, and the chance of each column. Nearer ones are likelier."""
     most = max(1, vectors.shape[0] // 8)
     by_words = sparse_neighbours(vectors, min(8, most))[0]
-    by_lsa = dense_neighbours(product(vectors, lsa_axes(vectors, 100, rng)), min(20, most))[0]
+    by_lsa = dense_neighbours(lsa(vectors, 100, rng), min(20, most))[0]
     near, far = 0.6 ** np.arange(by_words.shape[1]), 0.87 ** np.arange(by_lsa.shape[1])
     chances = np.concatenate([0.65 * near / near.sum(), 0.35 * far / far.sum()])
     return or_self(np.hstack([by_words, by_lsa])), chances

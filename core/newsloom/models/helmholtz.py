@@ -9,10 +9,10 @@ from sklearn.utils.validation import check_is_fitted
 from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.models import training
 from newsloom.models.neighbours import or_self, sparse_neighbours
+from newsloom.models.progress import Callback, Monitor
 from newsloom.models.threads import own_threads
 from newsloom.models.topic_start import informed_start, lsa_clusters, mean_counts, random_start
 from newsloom.models.topics import TopicInputs, TopicModel, WakeSleepTrainer
-from newsloom.models.training import Callback, Monitor
 from newsloom.models.weighting import inverse_frequencies, presence, row_sums, tfidf
 
 _REPLICAS = 8
@@ -69,7 +69,7 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
 
     def start(self, X: Any) -> WakeSleepTrainer:
         """Prepare to fit, and return the trainer before its first update."""
-        self._check_parameters()
+        self.check_parameters()
         counts = training.checked_counts(X)
         rng = np.random.default_rng(self.random_state)
         units = self.n_topics + self.spare_units
@@ -144,13 +144,14 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         check_is_fitted(self, "history_")
         return training.checked_counts(X, self.n_features_in_)
 
-    def _check_parameters(self) -> None:
+    def check_parameters(self) -> None:
         training.check_whole("n_topics", self.n_topics, 1)
         training.check_whole("spare_units", self.spare_units, 0)
         training.check_whole("steps", 0 if self.steps is None else self.steps, 0)
         training.check_choice("inputs", self.inputs, "counts", "binary")
         training.check_choice("init", self.init, *_STEPS)
         training.check_choice("weighting", self.weighting, "tfidf", "none")
+        training.check_whole("The seed", self.random_state or 0, 0)
         training.check_rate(self.learning_rate, most=1)
 
     def __sklearn_tags__(self) -> Any:

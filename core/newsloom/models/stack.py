@@ -13,9 +13,9 @@ from newsloom.models import training
 from newsloom.models.algebra import product
 from newsloom.models.encoder import LENGTH, Encoder, Layer
 from newsloom.models.fine_tuning import FineTuner, varimax
+from newsloom.models.progress import Callback, Monitor
 from newsloom.models.rbm import RBM, RBMTrainer
 from newsloom.models.threads import own_threads
-from newsloom.models.training import Callback, Monitor
 from newsloom.models.weighting import has_words, row_sums, tfidf, to_length, word_weights
 from newsloom.text.vocabulary import word_information
 
@@ -71,7 +71,7 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def start(self, X: Any) -> RBMTrainer:
         """Prepare to fit, and return the first RBM's trainer before its first update."""
-        self._check_parameters()
+        self.check_parameters()
         counts = training.checked_counts(X)
         rng = np.random.default_rng(self.random_state)
         most = training.MOST_ARTICLES if self.epochs is None else None
@@ -109,7 +109,7 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         with own_threads():
             return self.model_.encode(training.checked_counts(X, self.n_features_in_))
 
-    def _check_parameters(self) -> None:
+    def check_parameters(self) -> None:
         if not len(self.layer_sizes):
             raise NewsloomError("layer_sizes is empty. Give each RBM's number of hidden units.")
         for size in self.layer_sizes:
@@ -117,6 +117,7 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         training.check_whole("batch_size", self.batch_size, 1)
         training.check_whole("epochs", 0 if self.epochs is None else self.epochs, 0)
         training.check_choice("units", self.units, "softmax", "binary")
+        training.check_whole("The seed", self.random_state or 0, 0)
         training.check_rate(self.learning_rate)
 
     def _budget(self, steps: int) -> int:

@@ -5,9 +5,8 @@ from scipy import sparse
 from sklearn.cluster import kmeans_plusplus
 
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
-from newsloom.models.algebra import product
+from newsloom.models.lsa import lsa
 from newsloom.models.wake_sleep import Networks
-from newsloom.models.weighting import lsa_axes
 
 _RESTARTS = 6
 _ROUNDS = 25
@@ -57,7 +56,7 @@ def lsa_clusters(
     vectors: Sparse, neighbours: tuple[Ints, Floats], count: int, rng: np.random.Generator
 ) -> Ints:
     """K-means on a small LSA, in which each article stands where its neighbours do."""
-    points = unit_rows(product(vectors, lsa_axes(vectors, max(10, 3 * count), rng)))
+    points = unit_rows(lsa(vectors, max(10, 3 * count), rng))
     ids, cosines = neighbours
     starts = np.arange(len(ids) + 1) * ids.shape[1]
     links = sparse.csr_matrix(

@@ -88,12 +88,19 @@ class TopicModel:
         )
 
 
-RELEVANCE = 0.6
+RELEVANCE = 0.7
 
 
 def relevance(probabilities: Floats, baseline: Floats, weight: float = RELEVANCE) -> Floats:
-    """Sievert and Shirley's ranking: `weight` on log P(w|z), and the rest on its log lift."""
-    return np.asarray(np.log(probabilities + 1e-20) - (1 - weight) * np.log(baseline + 1e-12))
+    """Scores that rank words: by P(w|z) at weight 1, and ever more by lift below that.
+
+    This is Sievert and Shirley's relevance, taken of the excess over the baseline. An RBM unit
+    moves probabilities so little that the corpus's commonest words would otherwise always lead.
+    """
+    if weight >= 1:
+        return np.asarray(np.log(probabilities + 1e-20))
+    excess = np.maximum(probabilities - baseline, 1e-9 * probabilities)
+    return np.asarray(np.log(excess + 1e-30) - (1 - weight) * np.log(baseline + 1e-12))
 
 
 class WakeSleepTrainer:

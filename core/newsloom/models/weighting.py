@@ -1,10 +1,9 @@
-"""Counts as the models see them: sublinear TF-IDF, and its low-rank summary, LSA."""
+"""Counts as the models see them: sublinear TF-IDF."""
 
 import numpy as np
 from scipy import sparse
 
 from newsloom.arrays import Bools, Floats, Sparse
-from newsloom.models.algebra import product
 
 
 def inverse_frequencies(counts: Sparse) -> Floats:
@@ -49,21 +48,3 @@ def tfidf(counts: Sparse, idf: Floats) -> Sparse:
 def to_length(rows: Sparse, length: float) -> Sparse:
     """Scale every row that holds a word to sum to `length`."""
     return _divide_rows(rows, row_sums(rows) / np.float32(length))
-
-
-def lsa_axes(vectors: Sparse, size: int, rng: np.random.Generator, rounds: int = 4) -> Floats:
-    """The leading right singular vectors, (words, size), by randomised subspace iteration."""
-    size = min(size, *vectors.shape)
-    by_word = vectors.T.tocsr()
-    basis: Floats = rng.standard_normal((vectors.shape[0], size + 10), np.float32)
-    for _ in range(rounds):
-        basis = _principal(product(vectors, product(by_word, basis)))
-    return _principal(product(by_word, basis))[:, :size]
-
-
-def _principal(columns: Floats) -> Floats:
-    """An orthonormal basis of the columns' span, strongest direction first."""
-    precise = columns.astype(np.float64)
-    squares, turns = np.linalg.eigh(precise.T @ precise)
-    real = squares > squares[-1] * 1e-12
-    return np.asarray(columns @ (turns[:, real] / np.sqrt(squares[real]))[:, ::-1].astype("f"))

@@ -1,0 +1,1 @@
+"""Arrays in, findings out: layouts, rankings, guesses and scores."""

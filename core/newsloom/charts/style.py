@@ -1,0 +1,61 @@
+"""One palette and one frame for every figure. Colours suit both themes and colour-blind eyes."""
+
+import html
+from collections.abc import Iterable
+from typing import Any
+
+from plotly.graph_objects import Figure
+
+ACCENT = "#5b6ee1"
+SECOND = "#e0912f"
+GREY = "#8d93a1"
+FAINT = "rgba(141,147,161,0.35)"
+POLARITY = {"positive": "#1f8fdb", "negative": "#e5601b", "neutral": "#b59b3c"}
+# Paul Tol's and Okabe and Ito's sets come first.
+CATEGORIES = (
+    "#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#ee7733", "#009988",
+    "#9467bd", "#a6761d", "#ffaabb", "#99cc66", "#cc3311", "#7788ff", "#dd77cc", "#667722",
+    "#44ddbb", "#996666", "#f0b030", "#8899aa",
+)  # fmt: skip
+SCALE = [[0, "#c9cfdd"], [0.5, "#7f8fe6"], [0.8, "#a63aa0"], [1, "#e5401b"]]
+
+
+def literal(text: object) -> str:
+    """Plotly reads HTML in titles, ticks, legends and hovers, and `%{x}` in templates."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;")
+
+
+def shortened(text: object, length: int = 40) -> str:
+    text = str(text)
+    return literal(text if len(text) <= length else text[: length - 1] + "…")
+
+
+def colours_of(names: Iterable[str]) -> dict[str, str]:
+    """Polarities keep their colours, and anything else takes the next of the categories'."""
+    return {
+        name: POLARITY.get(name) or CATEGORIES[index % len(CATEGORIES)]
+        for index, name in enumerate(names)
+    }
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def framed(traces: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
+    """A figure with tight margins, a clear background and its legend along the top."""
+    usual = {
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemsizing": "constant",
+        },
+    }
+    return Figure(traces, usual | layout)
