@@ -1,13 +1,12 @@
 """`newsloom read`, and the options for reading files that `newsloom train` shares with it."""
 
 import argparse
-import io
 import json
-import re
 import sys
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, get_args
 
+from newsloom.commands.output import say
 from newsloom.corpus.options import DateOrder, ReadOptions, TxtMode
 
 if TYPE_CHECKING:
@@ -67,17 +66,13 @@ def read_from_arguments(args: argparse.Namespace) -> "Reading":
         reading = add_labels(reading, args.labels, labels)
     else:
         reading = read_articles(args.files, options)
-    for line in reading.report.lines():
-        # Names and cells from a file must not drive the terminal.
-        print(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line), file=sys.stderr)
+    say(*reading.report.lines())
     return reading
 
 
 def run_read(args: argparse.Namespace) -> None:
     """Print the articles as JSON Lines, in UTF-8."""
     articles = read_from_arguments(args).articles[["id", "title", "text", "label", "date"]]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
     encode = json.JSONEncoder(ensure_ascii=False).encode
     names = list(articles.columns)
     for start in range(0, len(articles), _BATCH_ROWS):

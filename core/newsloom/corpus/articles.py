@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from newsloom.corpus.report import counted, some
+
 CORE_COLUMNS = ("id", "title", "text", "label", "date", "source", "original_title", "original_text")
 POLARITIES = ("positive", "negative", "neutral")
 DATE_TYPE = "datetime64[us]"
@@ -33,6 +35,18 @@ class Merge:
     relabelled: int
     ids: list[str]
 
+    def lines(self) -> list[str]:
+        """What happened, in plain sentences."""
+        lines = [f"Added {counted(self.added, 'article')}."]
+        if self.already_there:
+            lines.append(f"Already there: {self.already_there:,}.")
+        if self.relabelled:
+            lines.append(f"Labelled anew: {self.relabelled:,}.")
+        if self.renamed:
+            pairs = [f"{old} as {new}" for old, new in self.renamed.items()]
+            lines.append(f"Kept under a new id, as theirs was taken: {some(pairs)}.")
+        return lines
+
 
 def empty_articles() -> pd.DataFrame:
     """A table with the core columns and no rows."""
@@ -49,6 +63,13 @@ def extra_columns(articles: pd.DataFrame) -> list[str]:
 def full_texts(articles: pd.DataFrame) -> list[str]:
     """Each article's title and text as one string."""
     return ((articles["title"] + "\n").fillna("") + articles["text"]).tolist()
+
+
+def headlines(articles: pd.DataFrame, length: int = 90) -> pd.Series:
+    """Each article's title, or else the start of its text, on one line."""
+    start = articles["title"].fillna(articles["text"].str.slice(0, length + 1))
+    line = start.str.slice(0, length).str.replace(r"\s+", " ", regex=True)
+    return line.where(start.str.len() <= length, line + "…")
 
 
 def content_ids(articles: pd.DataFrame) -> list[str]:

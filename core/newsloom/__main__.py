@@ -1,0 +1,5 @@
+"""`python -m newsloom` is `newsloom`."""
+
+from newsloom.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,105 @@
+"""The `newsloom` command: its arguments, and how its mistakes are reported."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from newsloom.commands import launch, queries, reading, training
+from newsloom.commands.output import say
+from newsloom.errors import NewsloomError
+from newsloom.project.settings import PRESETS
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="newsloom", description="See what is in a pile of articles. Alone, it opens the app."
+    )
+    parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(action=launch.run_app)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(
+        name: str, action: Callable[[argparse.Namespace], None], does: str, asks: bool = False
+    ) -> argparse.ArgumentParser:
+        """With `asks`, the command puts a question to a run of a project."""
+        own = commands.add_parser(name, help=does, description=does)
+        own.set_defaults(action=action)
+        if asks:
+            own.add_argument("project", metavar="DIR", help="the project's folder")
+            own.add_argument("--run", type=int, metavar="N", help="default: the newest finished")
+        return own
+
+    own = command("read", reading.run_read, "print files' articles as JSON Lines")
+    own.add_argument("files", nargs="+", metavar="FILE")
+    reading.add_reading_options(own)
+
+    own = command("train", training.run_train, "add files' articles to a project, and train it")
+    own.add_argument("files", nargs="*", metavar="FILE")
+    own.add_argument("--project", required=True, metavar="DIR", help="made if it is new")
+    own.add_argument("--preset", default="default", choices=PRESETS, help="a paper's settings")
+    own.add_argument("--topics", type=int, dest="n_topics", metavar="K", help="default: 10")
+    own.add_argument("--seed", type=int, metavar="N", help="default: 0")
+    own.add_argument("--max-words", type=int, metavar="N", help="the size of the vocabulary")
+    own.add_argument("--language", metavar="CODE", help="such as en or ja; default: detected")
+    own.add_argument("--inputs", choices=("counts", "binary"), help="what the topics learn from")
+    reading.add_reading_options(own)
+
+    own = command("add", training.run_add, "add files' articles to a project, without training")
+    own.add_argument("files", nargs="+", metavar="FILE")
+    own.add_argument("--project", required=True, metavar="DIR", help="made if it is new")
+    reading.add_reading_options(own)
+
+    own = command("fetch", training.run_fetch, "download a public corpus into a project")
+    own.add_argument("name", metavar="NAME", help="sentfin, watchers or newsgroups")
+    own.add_argument("--project", metavar="DIR", help="default: a new project in the app")
+
+    own = command("similar", queries.run_similar, "the ten most similar articles", asks=True)
+    query = own.add_mutually_exclusive_group(required=True)
+    query.add_argument("--id", action="append", help="an article's id; repeat it for several")
+    query.add_argument("--text", help="any text")
+    own.add_argument("--meaning", default="kind", choices=("kind", "story", "polarity"))
+    own.add_argument("--count", type=int, default=10, metavar="N", help="default: 10")
+    own.add_argument("--since", metavar="YYYY-MM-DD")
+    own.add_argument("--until", metavar="YYYY-MM-DD")
+    own.add_argument("--labelled", action="store_true", help="only labelled articles")
+    own.add_argument("--json", action="store_true")
+
+    own = command("units", queries.run_units, "each hidden unit's words", asks=True)
+    own.add_argument("--layer", default="topics", help="topics (default), code, rbm-1, rbm-2, ...")
+    own.add_argument("--words", type=int, default=10, metavar="N", help="default: 10")
+    own.add_argument("--raw", action="store_true", help="rank by P(w|z) itself, not by relevance")
+    own.add_argument("--json", action="store_true")
+
+    own = command("export", queries.run_export, "save the results, or the project", asks=True)
+    own.add_argument(
+        "--out",
+        required=True,
+        metavar="FILE",
+        help=".csv, .xlsx or .parquet: a row an article; .html: a report; .newsloom: the project",
+    )
+
+    own = command("import", training.run_import, "make a project from a .newsloom file")
+    own.add_argument("file", metavar="FILE")
+    own.add_argument("--project", required=True, metavar="DIR", help="a new folder")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    args = _parser().parse_args(arguments)
+    try:
+        args.action(args)
+        sys.stdout.flush()
+    except NewsloomError as error:
+        say(f"newsloom: {error}")
+        return 1
+    except BrokenPipeError:  # as when piped into `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
