@@ -1,0 +1,1 @@
+"""One module a page, each with a `show()`. Pages lay out what the library works out."""

@@ -1,0 +1,190 @@
+"""Map: what is in here, and where are the positive and negative articles?"""
+
+import numpy as np
+import streamlit as st
+
+from newsloom.analysis.layout import MOST_LAID_OUT
+from newsloom.arrays import Floats, Ints
+from newsloom.charts import plots
+from newsloom.charts.map import Colouring
+from newsloom.project import filters, similar, tables
+from newsloom.project.atlas import Atlas
+from newsloom.project.guesses import Guesses, Labels
+from newsloom.project.run import Run
+from newsloom.project.units import layer_of, layer_titles
+from pages.parts import address, cards, current, navigation, outputs
+
+_COLOURS = {"label": "Label", "guess": "Label, or else guess", "topic": "Topic", "unit": "A unit"}
+_TOOLS = {"pan": ":material/ads_click: Click", "lasso": ":material/lasso_select: Lasso"}
+_LISTED = 8
+
+
+def show() -> None:
+    st.title("Map")
+    run = current.need_run()
+    can_guess = Guesses.of(run) is not None
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    with bar:
+        colouring = _colouring(Atlas(run), can_guess)
+        search = st.text_input("Search", placeholder="Words to light up", width=190)
+        tool = st.segmented_control(
+            "Tool", _TOOLS, default="pan", required=True, format_func=_TOOLS.__getitem__
+        )
+        guided = can_guess and st.toggle(
+            "Guided by labels",
+            help="Draws the map once for each label, side by side, by the guesses.",
+        )
+    atlas = Atlas(run, guided)
+    selection: Ints | None = st.session_state.get(_selection_key(run))
+    matches = filters.matching(run.articles, search) if search.strip() else None
+    lit = matches if selection is None else np.isin(np.arange(len(run)), selection)
+    if matches is not None and lit is not None:
+        lit = lit & matches
+    focus = cards.open_row(run) if selection is None else None
+    near = (
+        None
+        if focus is None
+        else similar.find(run, similar.Query.of_articles(run, np.array([focus])))
+    )
+
+    left, right = st.columns([2.3, 1], gap="medium")
+    with left:
+        _caveats(atlas)
+        figure = atlas.figure(
+            colouring, lit, focus, None if near is None else near.index.to_numpy()
+        )
+        figure.update_layout(dragmode=tool, uirevision=f"{run.number} {guided} {run.job.has_map}")
+        st.plotly_chart(
+            figure,
+            key="map",
+            on_select=lambda: _select(atlas),
+            config={
+                "scrollZoom": True,
+                "displaylogo": False,
+                "modeBarButtons": [["zoomIn2d", "zoomOut2d", "resetScale2d", "toImage"]],
+            },
+        )
+    with right, st.container(height=650, border=False):
+        if focus is not None and near is not None:
+            st.button(
+                "Close",
+                icon=":material/close:",
+                type="tertiary",
+                on_click=lambda: address.put(article=None),
+            )
+            cards.card(run, focus, length=None)
+            cards.links(run, focus, ("similar", "units"))
+            st.markdown("**Its neighbours**")
+            _listing(run, near.index.to_numpy(), near["score"].to_numpy())
+        elif lit is not None:
+            _group(run, np.flatnonzero(lit), selection is not None)
+        else:
+            _guide(run)
+
+
+def _selection_key(run: Run) -> str:
+    return f"selection {run.store.folder.name}"
+
+
+def _colouring(atlas: Atlas, can_guess: bool) -> Colouring:
+    run = atlas.run
+    choices = {key: name for key, name in _COLOURS.items() if key != "guess" or can_guess}
+    if Labels.of(run).classes[:1] in (["positive"], ["negative"]):
+        choices |= {"label": "Polarity"} | (
+            {"guess": "Polarity, with guesses"} if can_guess else {}
+        )
+    choices |= {f"column:{name}": f"Column: {name}" for name in atlas.columns()}
+    usual = "label" if run.articles["label"].count() else "topic"
+    chosen = address.choose("colour", "Colour by", choices, usual, width=200)
+    if chosen.startswith("column:"):
+        return atlas.column_colouring(chosen.removeprefix("column:"))
+    if chosen != "unit":
+        return atlas.colouring(chosen)
+    layers = layer_titles(run)
+    layer = address.choose("layer", "Layer", layers, width=110)
+    unit = address.choose("unit", "Unit", dict(enumerate(layer_of(run, layer).titles())), width=220)
+    return atlas.unit_colouring(layer, unit)
+
+
+def _caveats(atlas: Atlas) -> None:
+    run = atlas.run
+    if not run.job.has_map:
+        coming = (
+            "UMAP's map replaces it when it is ready."
+            if run.job.status().active
+            else "The Train page can draw UMAP's."
+        )
+        st.warning(f"**Quick layout**: the codes' two main directions. {coming}")
+    if atlas.guided:
+        st.info("**Guided by labels**: the guesses make this split. It is no evidence of one.")
+    if len(run.distinct) > tables.MOST_DRAWN:
+        placed = f" UMAP laid out {MOST_LAID_OUT:,}, and the rest lie among their neighbours."
+        st.caption(
+            f"A fair sample of {len(atlas.rows):,} of {len(run.distinct):,} articles is drawn. "
+            "Search and the lasso cover them all." + placed * (len(run.distinct) > MOST_LAID_OUT)
+        )
+
+
+def _select(atlas: Atlas) -> None:
+    """Any change to the figure clears its selection, so it is copied out here."""
+    chosen, key = st.session_state["map"].selection, _selection_key(atlas.run)
+    if chosen.lasso:
+        st.session_state[key] = atlas.within(
+            np.column_stack([chosen.lasso[0]["x"], chosen.lasso[0]["y"]])
+        )
+    elif clicked := [point["customdata"] for point in chosen.points if "customdata" in point]:
+        _open(atlas.run, int(np.ravel(clicked[0])[0]))
+
+
+def _open(run: Run, row: int) -> None:
+    st.session_state.pop(_selection_key(run), None)
+    address.put(article=run.store.ids[row])
+
+
+def _listing(run: Run, rows: Ints, scores: Floats | None = None) -> None:
+    for place, row in enumerate(rows):
+        with st.container(horizontal=True, wrap=False):
+            cards.card(run, row, length=0, score="" if scores is None else f"{scores[place]:.2f}")
+            st.button(
+                ":material/arrow_forward:",
+                key=f"open {row}",
+                type="tertiary",
+                help="Open",
+                on_click=_open,
+                args=(run, row),
+            )
+
+
+def _group(run: Run, rows: Ints, lassoed: bool) -> None:
+    st.subheader(f"{len(rows):,} {'selected' if lassoed else 'found'}", anchor=False)
+    with st.container(horizontal=True):
+        if lassoed:
+            st.button(
+                "Clear",
+                icon=":material/close:",
+                type="tertiary",
+                on_click=lambda: st.session_state.pop(_selection_key(run)),
+            )
+        if not len(rows):
+            return
+        outputs.download(lambda: tables.article_table(run, rows, codes=False), "selection")
+    if len(mix := tables.label_mix(run, rows)):
+        outputs.chart(plots.label_bars(mix), "mix")
+    st.markdown("**Distinctive words**", help="The share of articles that hold each word.")
+    outputs.chart(
+        plots.word_bars(tables.marking_words(run, rows, 10), "Here", "Corpus", True), "marks"
+    )
+    st.markdown("**Articles**")
+    pages = -(-len(rows) // _LISTED)
+    page = st.number_input(f"Page, of {pages:,}", 1, pages, width=150) if pages > 1 else 1
+    _listing(run, rows[(page - 1) * _LISTED : page * _LISTED])
+
+
+def _guide(run: Run) -> None:
+    st.write("Each point is an article, near the ones most like it. The names are its topics.")
+    st.write("**Click** a point to read it, or **lasso** a region to see what is in it.")
+    st.caption("Scroll to zoom. Distances between far-apart islands mean little.")
+    if len(mix := tables.label_mix(run, run.distinct)):
+        outputs.chart(plots.label_bars(mix), "mix")
+    else:
+        navigation.link("polarity", "Label some articles")

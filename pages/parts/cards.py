@@ -1,0 +1,116 @@
+"""An article on a page: its headline, label or guess, text and links."""
+
+from collections.abc import Collection, Mapping, Sequence
+from html import escape
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from newsloom.charts.style import GREY, POLARITY
+from newsloom.project.guesses import Guesses
+from newsloom.project.run import Run
+from newsloom.project.units import layer_of
+from pages.parts import address, navigation
+
+_LONGEST_SHOWN = 20_000
+Marks = Mapping[int, str]  # a word's column, and the class of its highlight
+
+
+def marks(shared: Collection[int], differing: Collection[int] = ()) -> Marks:
+    return dict.fromkeys(differing, "nl-differs") | dict.fromkeys(shared, "nl-shared")
+
+
+def open_row(run: Run) -> int | None:
+    """The row of the article that the address names."""
+    article = address.get("article")
+    return int(run.store.rows_of([article])[0]) if article in run.store.ids else None
+
+
+def typical_row(run: Run) -> int:
+    """An article to open on: the one that fits the largest topic best."""
+    return int(np.nanargmax(layer_of(run).activations(0)))
+
+
+def highlighted(run: Run, text: str, marked: Marks, length: int = _LONGEST_SHOWN) -> str:
+    """Escaped text with words highlighted. A cut text starts near its first highlight."""
+    whole, text = len(text), text[:_LONGEST_SHOWN]
+    places = [own for own in run.reader.places(text) if own[2] in marked] if marked else []
+    start = 0
+    if places and places[0][1] > length:
+        start = max(text.rfind(" ", places[0][0] - 60, places[0][0] - 20) + 1, places[0][0] - 60)
+    end = min(start + length, len(text))
+    pieces, done = ["…" * (start > 0)], start
+    for first, last, column in places:
+        if done <= first and last <= end:
+            word = f'<mark class="{marked[column]}">{escape(text[first:last])}</mark>'
+            pieces += [escape(text[done:first]), word]
+            done = last
+    return "".join([*pieces, escape(text[done:end]), "…" * (end < whole)])
+
+
+def chip(name: str, probability: float | None = None) -> str:
+    """A label, or with a probability a guess, which never looks like one."""
+    kind, words = "nl-label", name
+    if probability is not None:
+        kind, words = "nl-guess", f"guess: {name} {probability:.0%}"
+    style = f"--c: {POLARITY.get(name, GREY)}"
+    return f'<span class="nl-chip {kind}" style="{style}">{escape(words)}</span>'
+
+
+def _polarity(run: Run, row: int, label: object) -> str:
+    if isinstance(label, str):
+        return chip(label)
+    if not run.known[row] or (guesses := Guesses.of(run)) is None:
+        return ""
+    chances = guesses.probabilities[row]
+    return chip(guesses.classes[chances.argmax()], chances.max())
+
+
+def card(
+    run: Run,
+    row: int,
+    marked: Marks | None = None,
+    *,
+    length: int | None = 240,
+    score: str = "",
+    notes: Sequence[str] = (),
+    polarity: bool = True,
+) -> None:
+    """`length` cuts the text; with None it is all there, and scrolls."""
+    article = run.articles.iloc[row]
+    title, body = article["title"], article["text"]
+    if pd.isna(title) and len(body) <= 160:
+        title, body = body, ""
+    facts = [] if pd.isna(article["date"]) else [f"{article['date']:%Y-%m-%d}"]
+    facts += [article["id"], *([] if run.known[row] else ["no known words"])]
+    parts = [
+        ""
+        if pd.isna(title)
+        else f'<div class="nl-head">{highlighted(run, title, marked or {}, 300)}</div>',
+        '<div class="nl-facts">',
+        f'<span class="nl-score">{escape(score)}</span>' if score else "",
+        _polarity(run, row, article["label"]) if polarity else "",
+        f'<span class="nl-quiet">{escape(" · ".join(facts))}</span></div>',
+    ]
+    if body and length is None:
+        parts.append(f'<div class="nl-text nl-long">{highlighted(run, body, marked or {})}</div>')
+    elif body and length:
+        line = " ".join(body[:_LONGEST_SHOWN].split())
+        parts.append(f'<div class="nl-text">{highlighted(run, line, marked or {}, length)}</div>')
+    parts += [f'<div class="nl-quiet">{escape(note)}</div>' for note in notes if note]
+    st.html("".join(parts))
+
+
+def links(run: Run, row: int, pages: Sequence[str] = ("similar", "map", "units")) -> None:
+    if not run.known[row]:
+        return
+    article = run.store.ids[row]
+    with st.container(horizontal=True, gap="small"):
+        if "similar" in pages:
+            navigation.link("similar", "Similar", article=article)
+        if "map" in pages:
+            navigation.link("map", "On the map", article=article)
+        if "units" in pages:
+            topic = run.topics[row]
+            navigation.link("units", f"Topic {topic}", layer="topics", unit=topic, article=article)

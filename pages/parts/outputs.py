@@ -1,0 +1,38 @@
+"""Charts, tables and downloads, shown the same way on every page."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from newsloom.project.home import file_stem
+from newsloom.project.spreadsheets import table_bytes
+
+_KINDS = {"csv": "CSV", "xlsx": "Excel workbook"}
+
+
+def chart(figure: Figure, key: str) -> None:
+    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+
+
+def download(table: Callable[[], pd.DataFrame], name: str, label: str = "Download") -> None:
+    """`table` is called on a click, in another thread and without the session's state."""
+    with st.popover(label, icon=":material/download:", type="tertiary", key=f"download {name}"):
+        for kind, title in _KINDS.items():
+
+            def data(kind: str = kind) -> bytes:
+                return table_bytes(table(), kind)
+
+            file = f"{file_stem(name)}.{kind}"
+            st.download_button(
+                title, data, file, key=f"{kind} {name}", on_click="ignore", width="stretch"
+            )
+
+
+def table(frame: pd.DataFrame, name: str, **options: Any) -> Any:
+    """A table with its download beneath. Returns what `st.dataframe` does."""
+    event = st.dataframe(frame, hide_index=True, placeholder="", **options)
+    download(lambda: frame, name)
+    return event

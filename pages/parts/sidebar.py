@@ -1,0 +1,84 @@
+"""The choice of project and run, on every page."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from newsloom.errors import NewsloomError
+from newsloom.project.home import project_folders
+from newsloom.project.project import Project
+from pages.parts import address, current, text
+
+
+def _title(folder: Path) -> str:
+    try:
+        return Project(folder).name
+    except NewsloomError:
+        return f"{folder.name} (cannot be opened)"
+
+
+def show() -> None:
+    folder = current.folder()
+    if folder is None:
+        return
+    last = st.session_state.setdefault("open project", folder.name)
+    if last != folder.name or address.get("project") not in (None, folder.name):
+        given = st.query_params.to_dict() if address.get("project") == folder.name else {}
+        address.open_project(folder.name)
+        address.put(**given)
+        st.session_state["open project"] = folder.name
+    address.put(project=folder.name)
+
+    titles = {each.name: _title(each) for each in project_folders()}
+    names = list(titles.values())
+    titles = {
+        key: f"{name} ({key})" if names.count(name) > 1 else name for key, name in titles.items()
+    }
+    st.session_state["project"] = folder.name
+    st.sidebar.selectbox(
+        "Project",
+        titles,
+        format_func=titles.__getitem__,
+        key="project",
+        on_change=lambda: address.open_project(st.session_state["project"]),
+    )
+    if opened := current.project():
+        with st.sidebar, text.mistakes_shown():
+            _runs(opened)
+
+
+def _runs(opened: Project) -> None:
+    jobs = {job.number: job for job in opened.jobs()}
+    ready, wanted = opened.run_numbers(), address.number("run")
+    busy = current.training(opened)
+    shown = wanted if wanted in ready else next(iter(ready), None)
+    # A run that is still training stays in the address, and opens when it is ready.
+    address.put(run=wanted if busy and wanted in jobs else shown)
+    if len(ready) > 1:
+        st.session_state["run"] = shown
+        st.selectbox(
+            "Run",
+            ready,
+            format_func=lambda number: f"Run {number}, {jobs[number].settings.preset}",
+            key="run",
+            on_change=lambda: address.put(run=st.session_state["run"], unit=None),
+        )
+    if opened.synthetic:
+        st.caption("Synthetic sample: the companies and their news are invented.")
+    if busy:
+        _follow(opened, _milestones(opened))
+
+
+def _milestones(opened: Project) -> list[tuple[bool, bool]]:
+    return [(job.has_models, job.status().active) for job in opened.jobs()]
+
+
+@st.fragment(run_every=1)
+def _follow(opened: Project, seen: list[tuple[bool, bool]]) -> None:
+    """Show the progress, and redraw the page when the models or the map arrive."""
+    if _milestones(opened) != seen:
+        st.rerun()
+    for job in opened.jobs():
+        if (status := job.status()).active:
+            verb = {"queued": "waiting", "mapping": "drawing the map"}.get(status.state, "training")
+            st.progress(min(status.fraction, 1.0), f"Run {job.number}: {verb}")

@@ -1,0 +1,70 @@
+"""The app in a process of its own, and a Chromium tab on it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def serving(home, command=(sys.executable, "-m", "newsloom")):
+    """Yields the app's process and its address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    environment = os.environ | {"NEWSLOOM_HOME": os.fspath(home)}
+    server = subprocess.Popen([*command, "--no-browser", "--port", str(port)], env=environment)
+    try:
+        for _ in range(1200):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            assert server.poll() is None, "The app did not start."
+            time.sleep(0.05)
+        yield server, f"http://127.0.0.1:{port}"
+    finally:
+        server.kill()
+        server.wait()
+
+
+@contextmanager
+def browsing(width=1400, height=900, scheme="light"):
+    """Yields a Playwright page."""
+    with sync_playwright() as playwright:
+        arguments = [*_QUIET, "--enable-unsafe-swiftshader"]  # WebGL without a graphics card
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
+        page = browser.new_page(viewport={"width": width, "height": height}, color_scheme=scheme)
+        page.set_default_timeout(60_000)
+        yield page
+        browser.close()
+
+
+def settle(page):
+    """Wait until the script has run, and check that it raised nothing."""
+    page.wait_for_timeout(300)
+    page.locator("[data-testid=stMainBlockContainer] [data-testid=stElementContainer]").first.wait_for()
+    page.locator("[data-test-script-state=notRunning]").wait_for()
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    assert page.get_by_test_id("stException").count() == 0
+
+
+def visit(page, title):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    settle(page)
+
+
+def choose(page, label, option):
+    """Pick from a select box."""
+    page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first.click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
