@@ -1,10 +1,9 @@
-import argparse
 import io
 import json
 import subprocess
 import sys
 
-from newsloom.commands.reading import add_reading_options, run_read
+from newsloom.cli import main
 
 
 def test_read_prints_utf8_json_lines_and_reports_to_standard_error(tmp_path, capsys, monkeypatch):
@@ -12,14 +11,11 @@ def test_read_prints_utf8_json_lines_and_reports_to_standard_error(tmp_path, cap
     rows = "id,text,date\na,トヨタが増益,01/02/2024\nb,Port shuts,03/04/2024 09:30\nc,Oil up,\n"
     news.write_text(rows, encoding="utf-8")
     labels.write_text("id,mark\na,2\nb,0\n", encoding="utf-8")
-    parser = argparse.ArgumentParser()
-    parser.add_argument("files", nargs="+")
-    add_reading_options(parser)
     options = ["--date-order", "dmy", "--labels", str(labels), "--label-map", "0=neg,2=pos"]
     console = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", write_through=True)
     monkeypatch.setattr(sys, "stdout", console)
 
-    run_read(parser.parse_args([str(news), *options]))
+    assert main(["read", str(news), *options]) == 0
 
     printed = [json.loads(line) for line in console.buffer.getvalue().decode().splitlines()]
     assert list(printed[0]) == ["id", "title", "text", "label", "date"]

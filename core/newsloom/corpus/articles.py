@@ -14,6 +14,8 @@ from newsloom.corpus.report import counted, some
 CORE_COLUMNS = ("id", "title", "text", "label", "date", "source", "original_title", "original_text")
 POLARITIES = ("positive", "negative", "neutral")
 DATE_TYPE = "datetime64[us]"
+ORIGINAL_LABEL = "original_label"
+"""An extra column, for labels as they were written before a mapping."""
 
 # An id that is already taken becomes "id~2", "id~3" and so on.
 _SUFFIX = re.compile(r"~[0-9]+$")

@@ -2,11 +2,12 @@
 
 import operator
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import pandas as pd
 
+from newsloom.corpus.articles import ORIGINAL_LABEL
 from newsloom.corpus.clean import is_placeholder
 from newsloom.corpus.columns import find_column, guess_columns, is_number
 from newsloom.corpus.load import load_tables
@@ -17,7 +18,16 @@ from newsloom.corpus.sources import Source
 from newsloom.corpus.table import Table
 from newsloom.errors import NewsloomError
 
-__all__ = ["load_labels", "normalise_labels", "parse_label_map", "read_labels", "to_polarity"]
+__all__ = [
+    "are_scores",
+    "load_labels",
+    "map_labels",
+    "normalise_labels",
+    "parse_label_map",
+    "read_labels",
+    "to_polarity",
+    "written_labels",
+]
 
 _SIGNS = {
     **{"1": "positive", "+1": "positive", "+": "positive"},
@@ -45,7 +55,7 @@ def normalise_labels(
     keys = {cell: label_key(cell) for cell in counts}
     has_plus = "+" in keys.values()
     keys = {c: key for c, key in keys.items() if not is_placeholder(c) or (key == "-" and has_plus)}
-    rules = {label_key(key): to_polarity(value) or value for key, value in label_map.items()}
+    rules = _rules(label_map)
     marks = {key for key in keys.values() if not _is_word(key)}
     signed = marks <= _SIGNS.keys() and bool(marks & {"-1", "+1", "+"})
     # Among subjects, "Bear" is an animal; among scores, -1 is only a score.
@@ -69,6 +79,26 @@ def normalise_labels(
             unclear[labels[cell]] = unclear.get(labels[cell], 0) + counts[cell]
     result = cells.map({cell: label for cell, label in labels.items() if label}).astype("str")
     return result, _question(unclear, source, str(cells.name)) if unclear else None
+
+
+def written_labels(articles: pd.DataFrame) -> pd.Series:
+    """The articles' labels as they were before any mapping."""
+    labels = articles["label"]
+    return articles[ORIGINAL_LABEL].fillna(labels) if ORIGINAL_LABEL in articles else labels
+
+
+def map_labels(articles: pd.DataFrame, label_map: Mapping[str, str]) -> pd.DataFrame:
+    """The articles with their `written_labels` mapped. Those that no rule fits stay."""
+    written, rules = written_labels(articles), _rules(label_map)
+    meanings = {cell: _mapped(label_key(cell), rules) for cell in written.dropna().unique()}
+    mapped = written.map(meanings).astype("str")
+    labels = mapped.fillna(articles["label"]).mask(mapped == "")
+    return articles.assign(label=labels, **{ORIGINAL_LABEL: written})
+
+
+def are_scores(labels: Collection[str]) -> bool:
+    """Whether distinct labels are numbers, and too many to map one by one."""
+    return len(labels) > 11 and all(map(is_number, labels))
 
 
 def read_labels(source: Source, options: ReadOptions | None = None) -> pd.Series:
@@ -122,6 +152,10 @@ def _is_word(key: str) -> bool:
     )
 
 
+def _rules(label_map: Mapping[str, str]) -> dict[str, str]:
+    return {label_key(key): to_polarity(value) or value for key, value in label_map.items()}
+
+
 def _mapped(key: str, rules: Mapping[str, str]) -> str | None:
     if key in rules:
         return rules[key]
@@ -135,7 +169,7 @@ def _mapped(key: str, rules: Mapping[str, str]) -> str | None:
 
 def _question(unclear: dict[str, int], source: str, column: str) -> Question:
     values = dict(sorted(list(unclear.items())[:MAX_LISTED]))
-    is_score = len(unclear) > 10 and all(map(is_number, unclear))
+    is_score = are_scores(unclear)
     example = ">0.1=positive,<-0.1=negative,*=neutral" if is_score else "VALUE=positive,..."
     message = (
         f'The labels in "{column}" ({some(list(values), len(unclear))}) are kept as plain '

@@ -197,7 +197,7 @@ def _gather(container: str | None, group: list[_Single]) -> Table:
             f"The files were read in different encodings ({examples}). Short files can be "
             "misjudged: if they share one encoding, name it (--encoding)."
         )
-    table.notes.append("Each file was read as one article (for txt, --txt-mode changes that).")
+    table.notes.append("Each file was read as one article (--txt-mode changes that for txt).")
     return table
 
 

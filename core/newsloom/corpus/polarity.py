@@ -13,6 +13,10 @@ _WORDS = {
     "neutral": "neutral neu neut neutre neutro ニュートラル 中立 中立的 중립 중립적 中性",
 }
 _POLARITY = {word: polarity for polarity, words in _WORDS.items() for word in words.split()}
+_DEGREE = re.compile(
+    r"^(?:(?:very|strong(?:ly)?|extremely|highly|somewhat|slightly|weak(?:ly)?|mildly|moderately)"
+    r"[ _-]?|非常に?|とても|やや|매우 ?|약간 ?)"
+)
 
 
 def label_key(label: str) -> str:
@@ -24,4 +28,9 @@ def label_key(label: str) -> str:
 
 def to_polarity(label: str) -> str | None:
     """The polarity that one label spells, or None. A bare 0 or 1 depends on its neighbours."""
-    return _POLARITY.get(label_key(label))
+    return _POLARITY.get(_DEGREE.sub("", label_key(label)))
+
+
+def is_graded(label: str) -> bool:
+    """Whether a label is a degree of a polarity, such as "very positive"."""
+    return to_polarity(label) is not None and label_key(label) not in _POLARITY

@@ -1,6 +1,6 @@
 """The second step of a reading, from tables to articles, and both steps in one call."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from newsloom.corpus import limits
 from newsloom.corpus.articles import (
     CORE_COLUMNS,
     DATE_TYPE,
+    ORIGINAL_LABEL,
     content_ids,
     empty_articles,
     merge_articles,
@@ -18,9 +19,11 @@ from newsloom.corpus.articles import (
 from newsloom.corpus.clean import clean_column
 from newsloom.corpus.columns import guess_columns
 from newsloom.corpus.dates import parse_dates
-from newsloom.corpus.labels import load_labels, normalise_labels
+from newsloom.corpus.labels import load_labels, map_labels, normalise_labels
 from newsloom.corpus.load import Loaded, load_tables
 from newsloom.corpus.options import Columns, ReadOptions
+from newsloom.corpus.polarity import is_graded
+from newsloom.corpus.records import frame_table
 from newsloom.corpus.report import (
     MAX_LISTED,
     FileReport,
@@ -44,9 +47,11 @@ class Reading:
 
 
 def read_articles(
-    sources: Source | Iterable[Source], options: ReadOptions | None = None
+    sources: Source | Iterable[Source] | pd.DataFrame, options: ReadOptions | None = None
 ) -> Reading:
-    """Read files, folders and uploads into one table of articles."""
+    """Read files, folders and uploads, or a DataFrame, into one table of articles."""
+    if isinstance(sources, pd.DataFrame):
+        return to_articles(Loaded([frame_table("DataFrame", sources)]), options)
     return to_articles(load_tables(sources, options), options)
 
 
@@ -101,10 +106,20 @@ def add_labels(reading: Reading, source: Source, options: ReadOptions | None = N
     if unmatched:
         notes.append(f"No article has these ids of the file of labels: {some(unmatched)}.")
     questions = report.questions + ([question] if question else [])
-    return Reading(
-        articles.assign(label=articles["id"].map(labels).fillna(articles["label"])),
-        replace(report, notes=report.notes + notes, questions=questions),
-    )
+    given = articles["id"].map(labels)
+    articles = articles.assign(label=given.fillna(articles["label"]))
+    if ORIGINAL_LABEL in articles:
+        articles[ORIGINAL_LABEL] = articles[ORIGINAL_LABEL].mask(given.notna())
+    return Reading(articles, replace(report, notes=report.notes + notes, questions=questions))
+
+
+def answer_labels(reading: Reading, label_map: Mapping[str, str]) -> Reading:
+    """The reading with its labels mapped, and without the questions that this answers."""
+    if not label_map:
+        return reading
+    questions = [question for question in reading.report.questions if question.kind != "labels"]
+    articles = map_labels(reading.articles, label_map)
+    return Reading(articles, replace(reading.report, questions=questions))
 
 
 def _convert(table: Table, columns: Columns, options: ReadOptions, report: Report) -> pd.DataFrame:
@@ -131,6 +146,14 @@ def _convert(table: Table, columns: Columns, options: ReadOptions, report: Repor
         labels, question = normalise_labels(cells[columns.label], options.label_map, table.name)
         articles["label"] = labels
         report.questions += [question] if question else []
+        graded = [cell for cell in cells[columns.label].unique() if is_graded(cell)]
+        if graded and not options.label_map:
+            notes.append(
+                f"Degrees of a polarity ({some(graded)}) count as that polarity. "
+                f'The column "{ORIGINAL_LABEL}" keeps them.'
+            )
+        if (graded or options.label_map) and ORIGINAL_LABEL not in cells:
+            cells = cells.assign(**{ORIGINAL_LABEL: cells[columns.label]})
     if columns.date:
         dates = parse_dates(cells[columns.date], options.date_order)
         articles["date"] = dates.values
@@ -158,7 +181,7 @@ def _convert(table: Table, columns: Columns, options: ReadOptions, report: Repor
     report.skipped_rows += len(skips)
     report.cleaned += cleaned
 
-    others = [name for name in table.columns if name not in used and (cells[name] != "").any()]
+    others = [name for name in cells.columns if name not in used and (cells[name] != "").any()]
     extras = cells[others].set_axis(unique_names(others, CORE_COLUMNS), axis="columns")
     return pd.concat([articles[list(CORE_COLUMNS)], extras.mask(extras == "")], axis="columns")
 

@@ -74,6 +74,21 @@ def read_parquet(name: str, data: bytes) -> Table:
         raise NewsloomError(f"It cannot be read as Parquet: {error}") from None
 
 
+def frame_table(name: str, given: pd.DataFrame) -> Table:
+    """The table in a DataFrame. An index with a name is a column like any other."""
+    has_header = not isinstance(given.columns, pd.RangeIndex)
+    if named := [level for level in given.index.names if level and level not in given.columns]:
+        given = given.reset_index(named)
+    limits.check_shape(*given.shape, name)
+    columns = (
+        string_column([cell_text(cell) for cell in cells.astype(object).where(cells.notna(), None)])
+        for _, cells in given.items()
+    )
+    return Table(
+        name, frame(map(str, given.columns), columns, range(1, len(given) + 1)), has_header
+    )
+
+
 def records_table(name: str, records: Iterable[tuple[int, Any]]) -> Table:
     """The table of numbered records. A bare string is a text, and an exception a row's fault."""
     skipped: list[tuple[int, str]] = []

@@ -3,6 +3,7 @@
 import gzip
 import io
 import lzma
+import math
 import os
 import re
 import zipfile
@@ -26,7 +27,10 @@ _CHUNK_BYTES = 1 << 24
 
 @dataclass(frozen=True)
 class Upload:
-    """A file held in memory. The name's ending gives its format: call pasted text `pasted.txt`."""
+    """A file held in memory. The name's ending gives its format: call pasted text `pasted.txt`.
+
+    A name such as `news/positive/1.txt` makes it a file of an uploaded folder.
+    """
 
     name: str
     data: bytes = field(repr=False)
@@ -53,7 +57,12 @@ class File:
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text in `data` with plain line ends, and the name of its encoding."""
     if encoding is None:
-        match = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=1.0).best()
+        # With no threshold, the matches are the encodings that the bytes are valid in, best first.
+        # Bytes are hardly ever valid UTF-8 by chance, however odd the text looks.
+        matches = from_bytes(
+            data, cp_isolation=list(ENCODINGS), threshold=math.inf, preemptive_behaviour=False
+        )
+        match = max(matches, key=lambda own: "utf_8" in own.could_be_from_charset, default=None)
         if match is None:
             raise NewsloomError(
                 "It is not text in UTF-8, UTF-16, cp932, cp949, GB18030 or cp1252. "
@@ -84,14 +93,22 @@ class Opener:
         """Every plain file in or under the sources."""
         for source in sources:
             if isinstance(source, Upload):
-                limits.check(len(source.data), limits.MAX_FILE_BYTES, "bytes", source.name)
-                yield from self._open(_file(source.name, source.data))
+                yield from self._upload(source)
             elif (path := Path(source)).is_dir():
                 yield from self._folder(path)
             elif path.exists():
                 yield from self._path(path, path.name)
             else:
                 raise NewsloomError(f"There is no file or folder at {storable(str(path))}.")
+
+    def _upload(self, upload: Upload) -> Iterator[File]:
+        limits.check(len(upload.data), limits.MAX_FILE_BYTES, "bytes", upload.name)
+        container, *inside = upload.name.removeprefix("./").lstrip("/").split("/")
+        if not inside:
+            yield from self._open(_file(upload.name, upload.data))
+        elif not any(map(_hidden, inside)):
+            subfolder = "".join(inside[-2:-1])
+            yield from self._open(_file(upload.name, upload.data, container, subfolder))
 
     def _folder(self, root: Path) -> Iterator[File]:
         def unreadable(error: OSError) -> None:

@@ -6,7 +6,7 @@ therefore indexed by row in the whole table, and each stored one carries the ids
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -176,6 +176,11 @@ class Store:
             log = [*self._import_log(), [now(), report.to_json()]]
             _write_articles(self._table, merge.articles, log)
         return merge
+
+    def relabel(self, change: Callable[[pd.DataFrame], pd.DataFrame]) -> None:
+        """Change the labels that came from files. `change` keeps the rows, ids and texts."""
+        with self.locked():
+            _write_articles(self._table, change(self.stored_articles), self._import_log())
 
     def set_labels(self, labels: Mapping[str, str | None], origin: Origin = "chosen") -> None:
         """Label articles by id, at once and for good. None takes a label away."""

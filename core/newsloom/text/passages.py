@@ -69,16 +69,16 @@ def find_passages(stream: TokenStream, texts: Sequence[str], tokenizer: Tokenize
 
 def strip_passages(stream: TokenStream, passages: Sequence[Passage]) -> TokenStream:
     """The stream without these passages. An article that is nothing else stays whole."""
-    if not passages:
-        return stream
+    return stream.keep_tokens(outside_passages(stream, passages)) if passages else stream
+
+
+def outside_passages(stream: TokenStream, passages: Sequence[Passage]) -> NDArray[np.bool_]:
+    """Which tokens `strip_passages` keeps."""
     keep = np.ones(len(stream.ids), dtype=bool)
     for passage, starts in zip(passages, _occurrences(stream, passages), strict=True):
         keep[ranges(starts, np.full(len(starts), len(passage.terms)))] = False
-    stripped = stream.keep_tokens(keep)
-    emptied = (stripped.lengths == 0) & (stream.lengths > 0)
-    if emptied.any():
-        return stream.keep_tokens(keep | np.repeat(emptied, stream.lengths))
-    return stripped
+    dropped = np.diff(np.searchsorted(np.flatnonzero(~keep), stream.offsets))
+    return keep | np.repeat(dropped == stream.lengths, stream.lengths)
 
 
 def _shortest_credible(index: ShingleIndex, repeat: Repeat, starts: NDArray[np.int64]) -> float:

@@ -1,5 +1,6 @@
 """Everything that happens to a corpus before its vocabulary is chosen, in the right order."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,6 +38,11 @@ class Prepared:
         return group_families(self.stream, self.copy_of)
 
 
+def wording(passage: str) -> str:
+    """A passage without its figures and spacing: the same whichever article it is quoted from."""
+    return re.sub(r"(?<![a-z\d])\d+|\W", "", passage.casefold())
+
+
 def prepare(
     texts: Sequence[str],
     tokenizer: Tokenizer,
@@ -54,7 +60,7 @@ def prepare(
     whole = tokenizer.encode(texts, progress)
     passages = find_passages(whole, texts, tokenizer)
     bare = strip_passages(whole, passages)
-    restored = {own if isinstance(own, str) else own.text for own in restored_passages}
-    left_out = [] if keep_passages else [own for own in passages if own.text not in restored]
+    restored = {wording(own if isinstance(own, str) else own.text) for own in restored_passages}
+    left_out = [own for own in passages if not keep_passages and wording(own.text) not in restored]
     stream = bare if left_out == passages else strip_passages(whole, left_out)
     return Prepared(tokenizer, stream, passages, left_out, group_copies(bare, texts))
