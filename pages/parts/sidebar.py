@@ -42,8 +42,8 @@ def show() -> None:
         key="project",
         on_change=lambda: address.open_project(st.session_state["project"]),
     )
-    if opened := current.project():
-        with st.sidebar, text.mistakes_shown():
+    with st.sidebar, text.mistakes_shown():  # A damaged project must leave the way to deleting it.
+        if opened := current.project():
             _runs(opened)
 
 

@@ -1,0 +1,79 @@
+"""The account of a reading: what became of every row."""
+
+import re
+from dataclasses import fields
+
+import pandas as pd
+import streamlit as st
+
+from newsloom.corpus.options import ReadOptions
+from newsloom.corpus.report import Report, counted, some
+from newsloom.project.project import Project
+from pages.parts import outputs, text
+
+_FLAGS = "|".join(option.name.replace("_", "-") for option in fields(ReadOptions))
+
+
+def without_flags(message: str) -> str:
+    """A message without its hints at command-line options, for which the page has controls."""
+    return re.sub(rf" \(--(?:{_FLAGS})\b[^()]*\)", "", message)
+
+
+def summary(report: Report) -> str:
+    parts = [counted(report.articles, "article")]
+    if report.copies:
+        parts.append(counted(report.distinct, "distinct text"))
+    if report.skipped_rows:
+        parts.append(f"{counted(report.skipped_rows, 'row')} skipped")
+    if left_out := sum(group.count for group in report.skipped_files):
+        parts.append(f"{counted(left_out, 'file')} or sheet{'s' * (left_out > 1)} left out")
+    return " · ".join(parts)
+
+
+def show(report: Report, name: str) -> None:
+    rows = []
+    for file in report.files:
+        rows.append((file.name, "read", file.read, ""))
+        rows += [
+            (file.name, f"skipped: {group.reason}", group.count, _all(group.places, group.count))
+            for group in file.skipped
+        ]
+    if report.copies:
+        pairs = [f"{copy} (of {first})" for copy, first in report.copy_examples]
+        rows.append(("", "read, but an exact copy", report.copies, _all(pairs, report.copies)))
+    table = pd.DataFrame(rows, columns=["File", "What became of them", "Rows", "Where"])
+    where = st.column_config.TextColumn(width=480, help="Double-click a cell to see all of it.")
+    shown = table.drop(columns="File") if report.file_count == 1 else table
+    outputs.table(shown, name, column_config={"Where": where})
+
+    notes = [
+        f"Left out {some(group.places, group.count)}: {group.reason}"
+        for group in report.skipped_files
+    ]
+    if unlisted := report.file_count - len(report.files):
+        notes.append(f"The table leaves out {counted(unlisted, 'more file')}.")
+    notes += [f"{file.name}: {note}" for file in report.files for note in file.notes]
+    notes += report.notes + [f"{own.source}: {own.message}" for own in report.questions]
+    if notes:
+        text.quiet("\n".join(map(without_flags, notes)))
+
+
+def _all(places: list[str], count: int) -> str:
+    return ", ".join(places) + (f" and {count - len(places):,} more" if count > len(places) else "")
+
+
+def history(project: Project) -> None:
+    imports = project.imports()
+    if not imports:
+        st.info("This project has no record of its imports.")
+        return
+
+    def title(number: int) -> str:
+        when, report = imports[number]
+        names = some([file.name for file in report.files[:2]], report.file_count)
+        return f"{number + 1}. {when[:16].replace('T', ' ')} · {names}"
+
+    number = st.selectbox("Import", range(len(imports))[::-1], format_func=title, width=640)
+    report = imports[number][1]
+    text.heading(f"{counted(report.rows, 'row')}: {summary(report)}", "1.15rem")
+    show(report, f"import {number + 1}")
