@@ -58,7 +58,7 @@ def coin_flips(probabilities: Floats, rng: np.random.Generator) -> Floats:
 
 @dataclass(frozen=True)
 class Outer:
-    """The gradient `inputs.T @ signals`, left as its factors because it is as large as the weights."""
+    """The gradient `inputs.T @ signals`, left as its factors, which are far smaller."""
 
     inputs: Sparse | Floats
     signals: Floats

@@ -16,7 +16,9 @@ from newsloom.models.topics import TopicInputs, TopicModel, WakeSleepTrainer
 from newsloom.models.weighting import inverse_frequencies, presence, row_sums, tfidf
 
 _REPLICAS = 8
-_STEPS = {"lsa": 100, "random": 400}
+# A good start needs few, small steps.
+_STEPS = {"lsa": 80, "random": 400}
+_RATES = {"lsa": 0.1, "random": 0.2}
 _PROBE = 256
 
 
@@ -28,11 +30,11 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     n_topics : the number of topics, numbered from the largest
     inputs : "counts", or "binary" to see only whether a word is there
     init : "lsa" starts from clusters of the articles, and "random" as the paper does
-    steps : wake-sleep updates; 0 leaves the start as it is. By default 100, or 400 from a random start
+    steps : wake-sleep updates; 0 leaves the start as it is. Default: 80, or 400 from random
     weighting : "tfidf" weights words and evens out the articles' lengths; "none" is the paper's
     background : whether an always-on unit takes the words that all topics share
     spare_units : units trained beyond `n_topics`. Those nearest to the corpus's own words go unused
-    learning_rate : the share of the way that a wake phase moves the odds, below 1
+    learning_rate : the share of the way that a wake phase moves the odds. Default: 0.1, or 0.2
     random_state : the seed
 
     Attributes
@@ -54,7 +56,7 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         weighting: str = "tfidf",
         background: bool = True,
         spare_units: int = 0,
-        learning_rate: float = 0.2,
+        learning_rate: float | None = None,
         random_state: int | None = 0,
     ) -> None:
         self.n_topics = n_topics
@@ -92,7 +94,8 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
             blended = ids[:, :5] if weighted else None
         self.model_ = TopicModel(view, networks, mean_counts(inputs), np.arange(units))
         steps = _STEPS[self.init] if self.steps is None else self.steps
-        return WakeSleepTrainer(networks, inputs, blended, self.learning_rate, steps, rng)
+        rate = _RATES[self.init] if self.learning_rate is None else self.learning_rate
+        return WakeSleepTrainer(networks, inputs, blended, rate, steps, rng)
 
     def fit(self, X: Any, y: object = None, callback: Callback | None = None) -> Self:
         """Train on (articles, words) counts. `y` is ignored."""
@@ -152,7 +155,8 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         training.check_choice("init", self.init, *_STEPS)
         training.check_choice("weighting", self.weighting, "tfidf", "none")
         training.check_whole("The seed", self.random_state or 0, 0)
-        training.check_rate(self.learning_rate, most=1)
+        if self.learning_rate is not None:
+            training.check_rate(self.learning_rate, most=1)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,4 +1,4 @@
-"""Each article's nearest others by cosine, in time that grows with the corpus and not its square."""
+"""Each article's nearest others by cosine, without comparing all pairs of a large corpus."""
 
 import numpy as np
 from scipy import sparse

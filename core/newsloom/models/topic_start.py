@@ -33,7 +33,7 @@ def random_start(
 def informed_start(
     inputs: Sparse, clusters: Ints, units: int, replicas: int, background: bool
 ) -> Networks:
-    """Each unit begins as its cluster's excess over the corpus, and is recognised by those words."""
+    """Each unit begins as its cluster's excess over the corpus, and is known by those words."""
     mean = mean_counts(inputs)
     members = np.eye(units, dtype=np.float32)[clusters]
     sizes = np.maximum(members.sum(axis=0), 1)

@@ -15,7 +15,7 @@ from newsloom.models.weighting import has_words, presence, tfidf, to_length, wit
 
 _LENGTH = 50
 _BATCH = 256
-_SLEEP_RATE = 0.1
+_SLEEP_RATE = 0.05
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class TopicModel:
         In nats a word. Unlike the recognition network's output, this does not saturate.
         """
         odds = self.networks.odds
-        words = odds[self.units] + odds[-1] + 0.1 * self.corpus / self.networks.replicas
+        words = odds[self.units] + odds[-1] + 0.02 * self.corpus / self.networks.replicas
         lift = words / words.sum(axis=1, keepdims=True) / (self.corpus / self.corpus.sum())
         return product(to_length(self.inputs(counts), 1), np.log(lift).T)
 
@@ -106,8 +106,8 @@ def relevance(probabilities: Floats, baseline: Floats, weight: float = RELEVANCE
 class WakeSleepTrainer:
     """Feeds the networks their batches. Training is `step()`, over and over.
 
-    With `neighbours`, each article is blended with two of its own before the wake phase.
-    Otherwise its rare words, once learned by a topic, would hold it there for good.
+    With `neighbours`, the wake phase blends each article with two of its own for the first half of
+    the steps. Otherwise its rare words, once learned by a topic, would hold it there for good.
     """
 
     def __init__(
@@ -129,7 +129,7 @@ class WakeSleepTrainer:
         """A wake phase, on the next batch or on these rows."""
         rows = next(self._batches) if rows is None else rows
         batch = self.inputs[rows]
-        if self.neighbours is not None:
+        if self.neighbours is not None and (self.steps is None or 2 * self.done < self.steps):
             for columns in self.rng.integers(self.neighbours.shape[1], size=(2, len(rows))):
                 batch = batch + self.inputs[self.neighbours[rows, columns]]
             batch.data /= 3

@@ -22,6 +22,8 @@ from newsloom.models.weighting import row_sums
 
 _LEAST_ODDS = 1e-12
 _LEAST_PRIOR = 1e-3
+# At full pace, a unit that is slow to find its words is dreamt of less and less, and dies.
+_PRIOR_PACE = 0.03
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class Networks:
         seen += 1
         self.odds *= seen
         np.maximum(self.odds, _LEAST_ODDS, out=self.odds)
-        self.prior += rate * (states.mean(axis=0) - self.prior)
+        self.prior += _PRIOR_PACE * rate * (states.mean(axis=0) - self.prior)
         np.clip(self.prior, _LEAST_PRIOR, 1 - _LEAST_PRIOR, out=self.prior)
         return Phase(counts, recognised, states)
 
