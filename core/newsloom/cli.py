@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from newsloom.commands import launch, queries, reading, training
+from newsloom.commands import evaluating, launch, queries, reading, training
 from newsloom.commands.output import say
 from newsloom.errors import NewsloomError
 from newsloom.project.settings import PRESETS
@@ -71,6 +71,9 @@ def _parser() -> argparse.ArgumentParser:
     own.add_argument("--layer", default="topics", help="topics (default), code, rbm-1, rbm-2, ...")
     own.add_argument("--words", type=int, default=10, metavar="N", help="default: 10")
     own.add_argument("--raw", action="store_true", help="rank by P(w|z) itself, not by relevance")
+    own.add_argument("--json", action="store_true")
+
+    own = command("evaluate", evaluating.run_evaluate, "score a run against TF-IDF", asks=True)
     own.add_argument("--json", action="store_true")
 
     own = command("export", queries.run_export, "save the results, or the project", asks=True)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
     from newsloom.corpus.read import Reading
     from newsloom.corpus.sources import Source
+    from newsloom.project.evaluation import Evaluation
     from newsloom.project.findings import Findings
 
 PathLike = str | os.PathLike[str]
@@ -61,11 +62,7 @@ class Project(Store):
     def add(self, sources: "Source | Iterable[Source] | pd.DataFrame", **options: Any) -> Merge:
         """Add the articles of files, folders or a DataFrame. `options` are `ReadOptions` fields."""
         from newsloom.corpus.read import read_articles
-        from newsloom.corpus.sources import Upload
 
-        if isinstance(sources, pd.DataFrame):
-            lines = sources.to_json(orient="records", lines=True, date_format="iso")
-            sources = Upload("table.jsonl", lines.encode())
         return self.add_reading(read_articles(sources, ReadOptions(**options)))
 
     def add_reading(self, reading: "Reading") -> Merge:
@@ -113,7 +110,7 @@ class Project(Store):
         numbers = self.run_numbers()
         if not numbers:
             raise NewsloomError(
-                f"The project has no finished run. Train one: newsloom train --project {self.folder}"
+                f"The project has no finished run. Try: newsloom train --project {self.folder}"
             )
         number = numbers[0] if number is None else number
         if number not in numbers:
@@ -191,6 +188,12 @@ class Project(Store):
         from newsloom.project.findings import Findings
 
         return Findings(self.run(run))
+
+    def evaluate(self, run: int | None = None) -> "Evaluation":
+        """The code and the topics scored against the usual methods, with a verdict."""
+        from newsloom.project.evaluation import Evaluation
+
+        return Evaluation.of(self.run(run))
 
     def map(
         self, colour: str = "label", *, guided: bool = False, run: int | None = None

@@ -117,7 +117,7 @@ class UnitLayer(ABC):
         return np.array(columns), np.array(chances)
 
     def top_words(self, weight: float = RELEVANCE, count: int = _TOP) -> tuple[Ints, Floats]:
-        """(units, count) columns by relevance, and their P(w|z). Weight 1 ranks by P(w|z) itself."""
+        """(units, count) columns by relevance, and their P(w|z). Weight 1 ranks by the latter."""
         return self.run.remember((self.key, weight, count), lambda: self._top(weight, count))
 
     def words(
@@ -213,6 +213,9 @@ class UnitLayer(ABC):
     def _dead(self, use: Floats) -> Bools:
         """A unit that hardly moves says nothing about any article."""
         return self._moments[1] < 1e-3
+
+    def dead(self) -> Bools:
+        return self._dead(self._use())
 
     def correlations(self) -> Floats:
         """Between the units' activations."""

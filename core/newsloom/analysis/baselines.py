@@ -1,0 +1,61 @@
+"""The usual ways to compare articles, which the code has to beat."""
+
+from functools import cached_property
+
+import numpy as np
+
+from newsloom.analysis.words import article_counts
+from newsloom.arrays import Floats, Sparse, unit_rows
+from newsloom.models.weighting import (
+    inverse_frequencies,
+    row_sums,
+    tfidf,
+    with_values,
+)
+
+_LSA_SIZE = 100
+_SATURATION, _LENGTH_WEIGHT = 1.5, 0.75  # BM25's k1 and b
+
+
+class Baselines:
+    """Vectors whose dot products rank the rows of `counts`, over all words seen in two articles.
+
+    Word statistics come from `corpus`, which by default is `counts` itself.
+    """
+
+    def __init__(self, counts: Sparse, corpus: Sparse | None = None) -> None:
+        corpus = counts if corpus is None else corpus
+        shared = article_counts(corpus) >= 2
+        words = np.flatnonzero(shared if shared.any() else ~shared)
+        self._counts = counts[:, words]
+        self._corpus = self._counts if corpus is counts else corpus[:, words]
+
+    @cached_property
+    def counts(self) -> Sparse:
+        """Plain counts at length one: the first paper's "before"."""
+        counts = self._counts
+        lengths = np.sqrt(row_sums(with_values(counts, counts.data**2)))
+        return with_values(counts, counts.data / np.repeat(lengths, np.diff(counts.indptr)))
+
+    @cached_property
+    def tfidf(self) -> Sparse:
+        return tfidf(self._counts, inverse_frequencies(self._corpus))
+
+    @cached_property
+    def _axes(self) -> Floats:
+        from newsloom.models.lsa import lsa
+
+        return lsa(self.tfidf, _LSA_SIZE, np.random.default_rng(0))
+
+    def lsa(self, size: int = _LSA_SIZE) -> Floats:
+        """The strongest directions of `tfidf`, with each row at length one."""
+        return unit_rows(self._axes[:, :size])
+
+    def bm25(self) -> tuple[Sparse, Sparse]:
+        """Okapi BM25's weights for articles that are found, and for articles used as queries."""
+        counts, holders = self._counts, article_counts(self._corpus)
+        idf = np.log1p((self._corpus.shape[0] - holders + 0.5) / (holders + 0.5)).astype("f")
+        lengths = row_sums(counts) / max(float(row_sums(self._corpus).mean()), 1e-9)
+        damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths)
+        saturated = counts.data / (counts.data + np.repeat(damping, np.diff(counts.indptr)))
+        return with_values(counts, (_SATURATION + 1) * saturated * idf[counts.indices]), counts

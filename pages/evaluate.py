@@ -1,0 +1,159 @@
+"""Evaluate: should I trust this run more than TF-IDF?"""
+
+from collections.abc import Callable
+from typing import Literal
+
+import pandas as pd
+import streamlit as st
+
+from newsloom.charts import scores
+from newsloom.project.evaluation import K_MEANS, SYNTHETIC, TOPICS, Evaluation
+from newsloom.project.health import shown
+from newsloom.project.topic_trials import SAME_TOPIC, SEEDS, SWEEP_ARTICLES, TopicTrials, Watch
+from newsloom.project.units import layer_of
+from pages.parts import current, navigation, outputs, text
+
+_TINTS: dict[str, Literal["info", "success", "warning"]] = {"better": "success", "unknown": "info"}
+_RETRIEVAL = (
+    "P@10: the share of an article's ten nearest others that carry its label. The baselines use "
+    "every word seen in two articles: sublinear TF-IDF, its 100-dimensional LSA, BM25, and the "
+    "cosine of plain counts."
+)
+_TABLE_ONE = (
+    "Yanagimoto's Table 1. Each labelled article's top ten is taken among the others, first by "
+    "word counts and then by the code. Did the number with its own label rise or fall?"
+)
+_CLUSTERING = (
+    "Error is the share of articles in a topic that stands for another label. NMI runs from 0 (no "
+    "relation) to 1 (the same division). K-means makes as many clusters from a small LSA, and "
+    "chance is the topics shuffled."
+)
+
+
+def show() -> None:
+    st.title("Evaluate")
+    run = current.need_run()
+    if run.store.synthetic:
+        text.notice(SYNTHETIC, "warning")
+    evaluation = Evaluation.of(run)
+    with st.spinner("Scoring the run against its rivals"):
+        text.notice(evaluation.verdict(), _TINTS.get(evaluation.outcome(), "warning"))
+    views = {"Without labels": _health, "How many topics?": _trials, "Compare runs": _runs}
+    if evaluation.lack:
+        navigation.link("polarity", "Label some articles")
+    else:
+        views = {"Similar articles": _retrieval, "Topics against labels": _clustering} | views
+    tabs = st.tabs(list(views), key=f"evaluate view {len(views)}", on_change="rerun")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(evaluation)
+
+
+def _retrieval(evaluation: Evaluation) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("The top ten", anchor=False, help=_RETRIEVAL)
+        outputs.chart(scores.precision(evaluation.retrieval()), "precision")
+        outputs.download(evaluation.retrieval, "precision at ten")
+    with right:
+        recall = "Precision, by the share of the articles with the same label found so far."
+        st.subheader("Further down the list", anchor=False, help=recall)
+        outputs.chart(scores.precision_recall(evaluation.curves()), "precision and recall")
+        outputs.download(evaluation.curves, "precision and recall")
+    text.quiet(" ".join(evaluation.notes()))
+    st.subheader("From word counts to the code", anchor=False, help=_TABLE_ONE)
+    table = evaluation.table_one().round(1).rename(columns=str.capitalize)
+    outputs.table(table, "table 1", width="content")
+
+
+def _clustering(evaluation: Evaluation) -> None:
+    st.subheader("Do the topics follow the labels?", anchor=False, help=_CLUSTERING)
+    formats = {
+        "method": "Method",
+        "error": st.column_config.NumberColumn("Error", format="percent"),
+        "nmi": st.column_config.NumberColumn("NMI", format="%.3f"),
+    }
+    table = evaluation.clustering().round(3)
+    outputs.table(table, "clustering", width="content", column_config=formats)
+    st.caption("Topics follow subjects, so they match labels of subject far better than polarity.")
+    matrices = {method: evaluation.confusion(method) for method in (TOPICS, K_MEANS)}
+    wide = len(matrices[TOPICS]) > 8
+    places = [st.container(), st.container()] if wide else st.columns(2, gap="large")
+    for place, (method, matrix) in zip(places, matrices.items(), strict=True):
+        with place:
+            st.markdown(f"**{method}**")
+            outputs.chart(scores.confusion(matrix), f"confusion {method}")
+            outputs.download(matrix.reset_index, f"labels by {method}")
+
+
+def _health(evaluation: Evaluation) -> None:
+    table = evaluation.health()
+    cells = [cell for _ in range(0, len(table), 4) for cell in st.columns(4, border=True)]
+    for cell, (measure, value, meaning) in zip(cells, table.to_numpy(), strict=False):
+        with cell:
+            st.metric(measure, shown(value) or None)
+            text.quiet(meaning)
+    outputs.download(lambda: table, "checks without labels")
+
+
+def _on_request(label: str, trial: Callable[[Watch], pd.DataFrame]) -> None:
+    if st.button(label, icon=":material/play_arrow:"):
+        bar = st.progress(0.0)
+        trial(bar.progress)
+        st.rerun()
+
+
+def _trials(evaluation: Evaluation) -> None:
+    trials = TopicTrials.of(evaluation.run)
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("How many topics?", anchor=False)
+        st.caption(
+            f"Each number is trained twice, on different parts of up to {SWEEP_ARTICLES:,} "
+            "articles and without labels. Stability is how far the two agree. The suggestion is "
+            "the most topics that are nearly the most stable."
+        )
+        if (sizes := trials.sizes) is None:
+            _on_request("Try several numbers", trials.sweep)
+        else:
+            best = int(sizes["topics"][sizes["suggested"]].iloc[0])
+            navigation.link("train", f"**Suggested: train with {best} topics**", topics=best)
+            outputs.chart(scores.sweep(sizes), "sweep")
+            outputs.download(lambda: sizes, "numbers of topics")
+    with right:
+        st.subheader("Does each topic return?", anchor=False)
+        st.caption(
+            f"The topics are trained again with {SEEDS} other seeds. One returns if a new topic "
+            f"overlaps it by {SAME_TOPIC:.0%}: the articles in both, out of those in either. Be "
+            "wary of one that does not."
+        )
+        if trials.returns is None:
+            _on_request("Try other seeds", trials.try_seeds)
+        else:
+            formats = {
+                "topic": "Topic",
+                "articles": None,
+                "overlap": st.column_config.ProgressColumn("Overlap", format="percent"),
+                "returns": st.column_config.NumberColumn("Returns", format=f"%d of {SEEDS}"),
+            }
+            table = trials.returns.round(2).assign(topic=layer_of(evaluation.run).titles())
+            outputs.table(table, "topics under other seeds", column_config=formats)
+
+
+def _runs(evaluation: Evaluation) -> None:
+    run = evaluation.run
+    others = [each for each in current.need_articles().run_numbers() if each != run.number]
+    if not others:
+        st.info("There is only one run. Train another, with other settings, to see them together.")
+        navigation.link("train", "Train another run")
+        return
+    chosen = st.multiselect(
+        f"Compare run {run.number} with", others, others[:1], "Run {}".format, max_selections=5
+    )
+    with st.spinner("Scoring the other runs"):
+        table = evaluation.beside(chosen)
+    sides = table.set_index("Run").map(shown).T.add_prefix("Run ").rename_axis("Measure")
+    st.dataframe(sides.reset_index(), hide_index=True, width="content", height="content")
+    outputs.download(lambda: table, "runs compared")
+    st.caption("Reconstruction errors compare only between runs with the same words and units.")
