@@ -1,0 +1,1 @@
+"""Lessons on the two learning rules. They drive the real training code, on small models."""

@@ -1,0 +1,72 @@
+"""The few hundred articles and words that the lessons' small models learn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from newsloom.arrays import Floats, Ints, Sparse, top_indices
+from newsloom.corpus.articles import full_texts, headlines
+from newsloom.corpus.sample import sample_records
+from newsloom.errors import NewsloomError
+from newsloom.project.project import Project
+from newsloom.project.settings import Settings
+from newsloom.text.vectorizer import Vectorizer
+
+# Four subjects are few enough to see each one's unit at a glance.
+SECTORS = ("Airlines", "Banking", "Carmakers", "Energy")
+_WORDS = 400
+_FEWEST, _MOST = 30, 1000
+_LONGEST = 2000  # characters read of each article
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    articles: pd.DataFrame  # `title` and `text`
+    counts: Sparse
+    words: list[str]
+    vectorizer: Vectorizer
+
+    @classmethod
+    def sample(cls) -> "Material":
+        articles = pd.DataFrame(sample_records(1200))
+        return cls.of_articles(articles[articles["sector"].isin(SECTORS)], Settings())
+
+    @classmethod
+    def of_project(cls, project: Project) -> "Material":
+        """The same random sample of a project's articles every time, read with its word lists."""
+        return cls.of_articles(project.stored_articles, project.settings())
+
+    @classmethod
+    def of_articles(cls, articles: pd.DataFrame, settings: Settings) -> "Material":
+        rows = np.random.default_rng(0).permutation(len(articles))[:_MOST]
+        some = articles.iloc[np.sort(rows)][["title", "text"]]
+        some = some.assign(text=some["text"].str.slice(0, _LONGEST)).drop_duplicates()
+        _check_enough(len(some))
+        vectorizer = Vectorizer(
+            max_words=_WORDS, stop_words=settings.stop_words, keep_words=settings.keep_words
+        )
+        counts = vectorizer.fit_transform(full_texts(some))
+        kept = np.flatnonzero(np.diff(counts.indptr) >= 2)
+        _check_enough(len(kept))
+        return cls(some.iloc[kept], counts[kept], vectorizer.vocabulary_.words, vectorizer)
+
+    def headlines(self, rows: Ints) -> dict[int, str]:
+        return dict(zip(rows.tolist(), headlines(self.articles.iloc[rows]), strict=True))
+
+    def spelt(self, columns: Ints) -> list[str]:
+        return [self.words[column] for column in columns]
+
+
+def _check_enough(articles: int) -> None:
+    if articles < _FEWEST:
+        raise NewsloomError(
+            f"The lessons need {_FEWEST} different articles that share some words, and this "
+            f"project has {articles}. Add more, or choose the built-in sample."
+        )
+
+
+def strongest(values: Floats, count: int) -> Ints:
+    """The positions of the largest values, leaving out zeros."""
+    best = top_indices(values, count)
+    return best[values[best] > 0]

@@ -1,0 +1,89 @@
+"""Finished models to dream with and look back on: a run's, or small ones trained on the spot."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from newsloom.arrays import Floats, Ints, Sparse
+from newsloom.lessons.material import SECTORS, Material
+from newsloom.models.encoder import Encoder
+from newsloom.models.helmholtz import HelmholtzMachine
+from newsloom.models.progress import Progress
+from newsloom.models.stack import RBMEncoder
+from newsloom.models.topics import TopicModel
+from newsloom.models.weighting import inverse_frequencies, tfidf
+from newsloom.project.run import Run
+
+_LAYERS = (96, 48, 24)
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    encoder: Encoder
+    topic_model: TopicModel
+    articles: pd.DataFrame
+    counts: Sparse
+    words: list[str]
+    rows: Ints  # the articles that the snapshots are of
+    codes: dict[str, Floats]  # by stage, in the order of training
+    topics: dict[int, tuple[Ints, Ints]]  # by update: each article's topic, and each topic's words
+    informed: bool  # whether wake-sleep began from the informed start
+    fine_tuned: bool
+    run: Run | None = None
+
+    @classmethod
+    def of_run(cls, run: Run) -> "Trained":
+        kept = run.snapshots
+        stages = [name.removeprefix("codes.") for name in kept if name.startswith("codes.")]
+        steps = [int(name.removeprefix("topics.")) for name in kept if name.startswith("topics.")]
+        return cls(
+            run.encoder,
+            run.topic_model,
+            run.stored_articles,
+            run.model_counts,
+            run.words,
+            kept["rows"],
+            {stage: kept[f"codes.{stage}"].astype(np.float32) for stage in stages},
+            {step: (kept[f"topics.{step}"], kept[f"words.{step}"]) for step in sorted(steps)},
+            run.settings.init != "random",
+            run.settings.fine_tune,
+            run,
+        )
+
+    @classmethod
+    def on_the_spot(cls, material: Material, seed: int) -> "Trained":
+        """The app's own recipe, with fewer units."""
+        encoder = RBMEncoder(_LAYERS, learning_rate=0.02, random_state=seed).fit(material.counts)
+        machine = HelmholtzMachine(len(SECTORS), random_state=seed)
+        shown, steps = material.counts[encoder.snapshot_rows_], {}
+
+        def follow(progress: Progress) -> None:
+            if progress.top_words is not None:
+                steps[progress.step] = (machine.model_.assign(shown), progress.top_words)
+
+        units = machine.fit(material.counts, callback=follow).model_.units
+        return cls(
+            encoder.model_,
+            machine.model_,
+            material.articles,
+            material.counts,
+            material.words,
+            encoder.snapshot_rows_,
+            encoder.snapshots_,
+            {step: (np.argsort(units)[own], words[units]) for step, (own, words) in steps.items()},
+            informed=True,
+            fine_tuned=True,
+        )
+
+    @cached_property
+    def idf(self) -> Floats:
+        return inverse_frequencies(self.counts)
+
+    @cached_property
+    def vectors(self) -> Sparse:
+        return tfidf(self.counts, self.idf)
+
+    def spelt(self, columns: Ints) -> list[str]:
+        return [self.words[column] for column in columns]

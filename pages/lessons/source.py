@@ -1,0 +1,60 @@
+"""Which articles the lessons use: the built-in sample, or the open project's."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from newsloom.lessons.material import Material
+from newsloom.lessons.trained import Trained
+from newsloom.project.project import Project
+from pages.lessons import parts
+from pages.parts import address, current
+
+
+def choose() -> None:
+    choices, project = {"sample": "Built-in sample"}, current.project()
+    if project is not None and not project.stored_articles.empty:
+        choices["project"] = "This project"
+    parts.setting(
+        "lesson_on",
+        "Articles",
+        choices,
+        "project" if project and "project" in choices and not project.synthetic else "sample",
+        width=170,
+        label_visibility="collapsed",
+    )
+
+
+def _project() -> Project | None:
+    return current.project() if address.get("lesson_on") == "project" else None
+
+
+@st.cache_resource(show_spinner="Writing the sample")
+def _sample() -> Material:
+    return Material.sample()
+
+
+@st.cache_resource(max_entries=3, show_spinner="Reading some of the articles")
+def _drawn(folder: Path, version: str, _project: Project) -> Material:
+    return Material.of_project(_project)
+
+
+def material() -> Material:
+    if (project := _project()) is None:
+        return _sample()
+    version = f"{project.created} {len(project.stored_articles)} {project.settings()}"
+    return _drawn(project.folder, version, project)
+
+
+# A cached model keeps its material alive, so no other can take that material's id.
+@st.cache_resource(max_entries=4, show_spinner="Training small models", hash_funcs={Material: id})
+def _small(material: Material, seed: int) -> Trained:
+    return Trained.on_the_spot(material, seed)
+
+
+def trained() -> Trained:
+    """The open run's models or, without a run, small ones from the seed that is chosen here."""
+    if _project() is not None and (run := current.run()) is not None:
+        return run.remember("lessons", lambda: Trained.of_run(run))
+    seed = parts.seed()
+    return _small(material(), seed)
