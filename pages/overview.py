@@ -112,7 +112,7 @@ def _hand_on(project: Project, run: Run) -> None:
             "text/html",
             icon=":material/description:",
             on_click="ignore",
-            help="One HTML file that opens offline: map, topics, polarity, evaluation and settings.",
+            help="An HTML file that opens offline: map, topics, polarity, evaluation, settings.",
         )
         st.download_button(
             "Whole project",

@@ -184,8 +184,8 @@ def _leanings(run: Run) -> None:
         return
     findings = Findings(run)
     text.quiet(
-        f"From {len(sides.rows):,} labels, {sides.names[0]} against {sides.names[1]}; no guesses. The 95% "
-        "intervals allow for how many were tested. A grey dot could be chance."
+        f"From {len(sides.rows):,} labels, {sides.names[0]} against {sides.names[1]}. "
+        "The 95% intervals allow for how many were tested. A grey dot could be chance."
     )
     left, right = st.columns(2, gap="large")
     with left:

@@ -1,4 +1,4 @@
-"""Names for the array types that the library passes around, and a few things done to all of them."""
+"""Names for the array types that the library passes around, and a few things done to them."""
 
 from collections.abc import Mapping
 from typing import Any, TypeAlias

@@ -75,8 +75,13 @@ def need_articles() -> Project:
 def need_run() -> Run:
     """The open run. Without one, the page says what to do and stops."""
     opened = need_articles()
-    if (ready := run()) is not None:
-        return ready
+    if (ready := run()) is None:
+        _offer_training(opened)
+        st.stop()
+    return ready
+
+
+def _offer_training(opened: Project) -> None:
     if training(opened):
         st.info("The models are training. This page fills in as soon as they are done.")
         navigation.link("train", "Watch them train")
@@ -85,4 +90,3 @@ def need_run() -> Run:
         if st.button("Train the models", type="primary", icon=":material/play_arrow:"):
             start_training(opened)
             navigation.go("train")
-    st.stop()

@@ -26,7 +26,7 @@ class Colouring:
 def map_figure(
     points: pd.DataFrame, colouring: Colouring, regions: pd.DataFrame | None, ring: Floats | None
 ) -> Figure:
-    """`points` has `x`, `y`, `headline` and perhaps `lit`. `ring` is an article and its neighbours."""
+    """`points` has `x`, `y`, `headline`, perhaps `lit`. `ring` is an article and its neighbours."""
     hover = points["headline"]
     for mark, safe in (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("%{", "%&#123;")):
         hover = hover.str.replace(mark, safe, regex=False)

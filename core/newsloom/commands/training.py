@@ -86,5 +86,5 @@ def run_import(args: argparse.Namespace) -> None:
 
     project = Project.unpack(args.file, args.project)
     say(
-        f"Imported {len(project.ids):,} articles and runs {project.run_numbers()} to {project.folder}."
+        f"Imported {len(project.ids):,} articles to {project.folder}."
     )

@@ -78,7 +78,7 @@ class Atlas:
         focus: int | None = None,
         neighbours: Ints | None = None,
     ) -> Figure:
-        """`lit` articles stand out from the rest; `focus` is ringed and tied to its `neighbours`."""
+        """`lit` articles stand out, and `focus` is ringed and tied to its `neighbours`."""
         rows = self.rows
         if lit is not None and len(self.run.distinct) > tables.MOST_DRAWN:
             extra = np.flatnonzero(lit & self.run.known)

@@ -19,7 +19,7 @@ Origin = Literal["chosen", "random"]
 
 _TABLES = {
     "labels": "(entry INTEGER PRIMARY KEY, id TEXT NOT NULL, label TEXT, origin TEXT NOT NULL)",
-    "unit_names": "(run INTEGER, layer TEXT, unit INTEGER, name TEXT, PRIMARY KEY (run, layer, unit))",
+    "unit_names": "(run INT, layer TEXT, unit INT, name TEXT, PRIMARY KEY (run, layer, unit))",
     "word_lists": "(name TEXT PRIMARY KEY, words TEXT NOT NULL)",
 }
 WORD_LISTS = ("stop_words", "keep_words", "restored_passages")

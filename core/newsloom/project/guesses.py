@@ -1,4 +1,4 @@
-"""A run's guesses at the labels that are missing. They are worked out, and never stored as labels."""
+"""A run's guesses at the missing labels. They are worked out, and never stored as labels."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

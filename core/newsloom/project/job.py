@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -18,7 +19,7 @@ State = Literal["queued", "training", "mapping", "done", "stopped", "failed"]
 _ACTIVE = ("queued", "training", "mapping")
 _DIED = (
     "The training process ended without finishing: the app was closed, or the computer was "
-    "switched off or ran out of memory."
+    "switched off or ran out of memory or disk space."
 )
 
 
@@ -111,9 +112,10 @@ class Job:
         return replace(status, state="done") if self.has_map else status
 
     def _worker_alive(self) -> bool:
-        path = self.folder / "worker.json"
-        with reading(path):
-            return path.exists() and Process(**read_json(path)).alive
+        try:
+            return Process(**read_json(self.folder / "worker.json")).alive
+        except NewsloomError:
+            return False
 
     def claim(self, status: Status | None = None) -> None:
         """Make this process answerable for the job."""
@@ -131,15 +133,22 @@ class Job:
             if not self._ended:
                 self._ended = True
                 last = replace(self._written(), state=state, reason=reason, seconds_left=None)
-                write_json(self.folder / "status.json", asdict(last))
+                try:
+                    write_json(self.folder / "status.json", asdict(last))
+                finally:  # This needs no room on the disk, and shows that the job is over.
+                    (self.folder / "worker.json").unlink(missing_ok=True)
 
     def start(self) -> None:
         """Hand the job to a background worker. With the models done, only the map is drawn."""
         with writing(self.folder):
             (self.folder / "stop").unlink(missing_ok=True)
-            self.claim(replace(self._written(), state="queued", reason=""))
-            worker = Process.of(start_worker("train", self.folder).pid)
-        write_json(self.folder / "worker.json", asdict(worker))
+            try:
+                self.claim(replace(self._written(), state="queued", reason=""))
+                worker = Process.of(start_worker("train", self.folder).pid)
+                write_json(self.folder / "worker.json", asdict(worker))
+            except BaseException:
+                (self.folder / "worker.json").unlink(missing_ok=True)
+                raise
 
     def stop(self) -> None:
         """Ask the worker to stop, and give it a moment to say that it has."""
@@ -150,7 +159,8 @@ class Job:
             time.sleep(0.03)
 
     def delete(self) -> None:
-        self.stop()
+        with suppress(NewsloomError):  # A damaged run can be deleted too.
+            self.stop()
         with writing(self.folder):
             self.folder.with_suffix(".deleted").touch()
         remove_folder(self.folder)

@@ -15,7 +15,7 @@ from newsloom.project.store import read_table, write_table
 
 @dataclass(frozen=True)
 class Piece:
-    """`rows` holds `id` and `topic`, and the rows that lead its `copy_of` and `family_of` groups."""
+    """`rows` holds each article's `id`, `topic`, `copy_of` and `family_of`."""
 
     rows: pd.DataFrame
     codes: Floats

@@ -67,7 +67,7 @@ class Query:
 
 
 def _is_foreign(run: Run, counts: Sparse, unseen: int) -> bool:
-    # In a large corpus some article shares a few words with anything, so a sample is the fairer test.
+    # In a large corpus some article shares a few words with anything, so a sample is fairer.
     rows, holders = run.sample(10_000), run.holders
 
     def standard() -> tuple[search.Familiarity, Sparse]:
@@ -114,8 +114,8 @@ def find(
 ) -> pd.DataFrame:
     """The best matches, indexed by row. The query's own copies are never among them.
 
-    `score` is the cosine. `match` is "close", "fair" or "loose" for this corpus. `folded`
-    lists the ids of the reprints and, with `fold`, the stories from the same template that a row stands for.
+    `score` is the cosine, and `match` is "close", "fair" or "loose" for this corpus. `folded` has
+    the ids that a row stands for: its reprints and, with `fold`, stories from its template.
     """
     if count < 1:
         raise NewsloomError(f"Ask for 1 article or more, not {count}.")

@@ -21,7 +21,7 @@ _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 
 
 def save_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
-    """Write .csv, .xlsx or .parquet, by the name. An earlier file is replaced only by a whole one."""
+    """Write .csv, .xlsx or .parquet. An earlier file is replaced only by a whole one."""
     kind = checked_kind(path)
     with whole(Path(path)) as draft, draft.open("wb") as file:
         _write(table, kind, file)

@@ -43,7 +43,7 @@ def article_table(run: Run, rows: Ints | None = None, codes: bool = True) -> pd.
 
 
 def drawn_rows(run: Run) -> Ints:
-    """The articles that a map draws: all of them, or a fair sample with every one of a few labels."""
+    """What a map draws: all the articles, or a fair sample with every one of a few labels."""
     labelled = np.flatnonzero(run.articles["label"].notna().to_numpy() & run.known)
     rows = run.sample(MOST_DRAWN)
     if len(labelled) > MOST_DRAWN // 4 and len(run.distinct) > MOST_DRAWN:

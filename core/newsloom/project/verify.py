@@ -1,4 +1,4 @@
-"""Check that the pieces of a stranger's run fit together, since compiled code takes them on trust."""
+"""Check that the pieces of a stranger's run fit together: compiled code takes them on trust."""
 
 from typing import Any
 
