@@ -32,11 +32,13 @@ _INVISIBLE = re.compile(
 )
 _CDATA = re.compile(r"<!\[CDATA\[(.*)\]\]>", re.DOTALL)
 _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
+# Some feeds turn an entity's "&" into a space: "Iraq #39;s". "Ranked #39; then" is no entity.
+_MAIMED_ENTITY = r" (#3[469];\w|quot;)"
 _CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _BULLETS = "・•"
 _TAG_START = rf"<[/!?]|<(?i:script|style|{'|'.join(sorted(BLOCK_TAGS | _INLINE_TAGS))})[\s/>]"
-_SUSPECT = f"{_TAG_START}|&[#A-Za-z0-9]+;|{_CONTROLS}|^[{_BULLETS}]"
+_SUSPECT = f"{_TAG_START}|&[#A-Za-z0-9]+;|{_MAIMED_ENTITY}|{_CONTROLS}|^[{_BULLETS}]"
 _PLACEHOLDER = (
     r"[-‐–—―−－ー*＊.…?？/・　\s]*|(?i:n/?a|nan|null|<na>|#n/a|#(?:value|ref)!|#name\?|\\N)"
 )
@@ -52,6 +54,7 @@ def clean_text(text: str) -> str:
     """`text` without HTML tags, entities, control characters or a list's bullet."""
     if wrapped := _CDATA.fullmatch(text):
         text = wrapped[1]
+    text = re.sub(_MAIMED_ENTITY, r"&\1", text)
     # Feeds escape their markup, and scrapers escape it again.
     for _ in range(3):
         before = text

@@ -83,8 +83,9 @@ def find_header(rows: Sequence[Row], forced: bool = False) -> int | None:
         if is_full and first_full is None:
             first_full = index
         below = [other for other in rows[index + 1 :] if other != row]
-        if 2 * counts[index] >= max(1, usual) and not _recurs(row, below):
-            exact = sum(is_named(cell, exactly=True) for cell in row)
+        recurring = _recurring(row, below)
+        exact = sum(is_named(cell, exactly=True) for cell in row if cell not in recurring)
+        if 2 * counts[index] >= max(1, usual) and (exact > 1 or not recurring):
             if exact and not any(count_words(cell) > 12 for cell in row):
                 candidates.append((exact, counts[index], -index))
             elif is_full and (usual > 1 or index == 0) and _stands_out(row, below):
@@ -110,13 +111,13 @@ def _usual(counts: Sequence[int]) -> int:
     return max(tally, key=lambda count: (tally[count], count))
 
 
-def _recurs(row: Row, below: list[Row]) -> bool:
-    """Whether a cell comes again in its column, as a category does and a name does not."""
-    return any(
-        sum(other[at : at + 1] == [cell] for other in below) > (len(below) > 20)
+def _recurring(row: Row, below: list[Row]) -> set[str]:
+    """The cells that come again in their column, as a category does and a name seldom does."""
+    return {
+        cell
         for at, cell in enumerate(row)
-        if cell
-    )
+        if cell and sum(other[at : at + 1] == [cell] for other in below) > (len(below) > 20)
+    }
 
 
 def _stands_out(row: Row, below: list[Row]) -> bool:

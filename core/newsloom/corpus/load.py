@@ -31,6 +31,11 @@ SUFFIXES = (*_TEXT, *_WORKBOOKS, ".parquet", ".pdf", ".docx", ".gz", ".zip")
 """The file endings that Newsloom reads."""
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+# As the Financial PhraseBank and fastText write them.
+_LABELLED_LINES = (
+    re.compile(r"(?P<text>.+)@(?P<label>positive|negative|neutral)\s*"),
+    re.compile(r"__label__(?P<label>\S+)\s(?P<text>.*)"),
+)
 # More files than this at once are a collection, where a txt file is one article, as in a folder.
 _FEW_FILES = 3
 
@@ -151,6 +156,8 @@ def _read_text(file: File, text: str, options: ReadOptions) -> Table | Document 
     lines = split_lines(text, name)
     if suffix in _DELIMITED + _WORKBOOKS:
         return read_delimited(name, lines, options)
+    if options.txt_mode is None and (labelled := _labelled_lines(name, lines)):
+        return labelled
     mode = options.txt_mode or _txt_mode(file, lines, options)
     if mode == "article":
         return documents.read_plain(text)
@@ -159,6 +166,15 @@ def _read_text(file: File, text: str, options: ReadOptions) -> Table | Document 
     table = records_table(name, enumerate(lines, 1))
     table.notes.append("Each line was read as an article (--txt-mode changes that).")
     return table
+
+
+def _labelled_lines(name: str, lines: list[str]) -> Table | None:
+    """The table, if every line is an article with its label. Left in, a label would be a word."""
+    for form in _LABELLED_LINES:
+        if all(form.fullmatch(line) for line in lines if line.strip()):
+            records = (match.groupdict() if match else "" for match in map(form.fullmatch, lines))
+            return records_table(name, enumerate(records, 1))
+    return None
 
 
 def _txt_mode(file: File, lines: list[str], options: ReadOptions) -> TxtMode:

@@ -1,6 +1,6 @@
 """The second step of a reading, from tables to articles, and both steps in one call."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,6 +36,8 @@ from newsloom.corpus.report import (
 from newsloom.corpus.sources import Source
 from newsloom.corpus.table import Table, unique_names
 from newsloom.errors import NewsloomError
+
+_BATCH_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -247,15 +249,19 @@ def _date_question(table: Table, cells: pd.Series, in_doubt: list[str]) -> Quest
     return Question("date_order", table.name, str(cells.name), values, message)
 
 
+def _as_written(articles: pd.DataFrame) -> Iterator[tuple[str, ...]]:
+    """Each title and text before cleaning. In batches, so that the corpus is never copied whole."""
+    for start in range(0, len(articles), _BATCH_ROWS):
+        batch = articles.iloc[start : start + _BATCH_ROWS]
+        parts = (batch[f"original_{part}"].fillna(batch[part]) for part in ("title", "text"))
+        yield from zip(*(part.fillna("").tolist() for part in parts), strict=True)
+
+
 def _count_copies(
     articles: pd.DataFrame, ids: list[str], parts: list[tuple[Table, pd.DataFrame]], report: Report
 ) -> None:
     """Count the distinct texts as written, and find the first copies and what they copy."""
-    titles, texts = (
-        pd.factorize(articles[f"original_{part}"].fillna(articles[part]))[0]
-        for part in ("title", "text")
-    )
-    groups = titles.astype(np.int64) * len(articles) + texts
+    groups = np.fromiter(map(hash, _as_written(articles)), np.int64, len(articles))
     _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
     report.distinct = len(first)
     copies = np.flatnonzero(first[group_of] != np.arange(len(groups)))[:MAX_LISTED]

@@ -75,8 +75,10 @@ def read_parquet(name: str, data: bytes) -> Table:
 
 
 def frame_table(name: str, given: pd.DataFrame) -> Table:
-    """The table in a DataFrame. An index with a name is a column like any other."""
+    """The table in a DataFrame. An index of dates, or with a name, is a column like any other."""
     has_header = not isinstance(given.columns, pd.RangeIndex)
+    if isinstance(given.index, pd.DatetimeIndex) and given.index.name is None:
+        given = given.rename_axis("date")
     if named := [level for level in given.index.names if level and level not in given.columns]:
         given = given.reset_index(named)
     limits.check_shape(*given.shape, name)

@@ -78,7 +78,8 @@ def outside_passages(stream: TokenStream, passages: Sequence[Passage]) -> NDArra
     for passage, starts in zip(passages, _occurrences(stream, passages), strict=True):
         keep[ranges(starts, np.full(len(starts), len(passage.terms)))] = False
     dropped = np.diff(np.searchsorted(np.flatnonzero(~keep), stream.offsets))
-    return keep | np.repeat(dropped == stream.lengths, stream.lengths)
+    keep |= np.repeat(dropped == stream.lengths, stream.lengths)
+    return keep
 
 
 def _shortest_credible(index: ShingleIndex, repeat: Repeat, starts: NDArray[np.int64]) -> float:
