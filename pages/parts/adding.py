@@ -120,11 +120,13 @@ def _next_step(project: Project, outcome: str) -> None:
     run = current.run()
     if run is not None:
         with st.spinner("Putting the new articles through the models"):
-            placed = len(run.topics)
+            wordless = int((run.topics < 0).sum())
         st.write(
-            f"All {placed:,} articles have a code, a topic and a place on the map, and a guess if "
-            "there are labels, without retraining. Train again to learn new words and subjects."
+            "New articles get a code, a topic, a place on the map and, given labels, a guess, "
+            "without retraining. Train again to learn new words and subjects."
         )
+        if wordless:
+            st.caption(f"Articles in this project with no word that the models know: {wordless:,}.")
     elif total < FEWEST_ARTICLES:
         st.write(f"Training needs at least {FEWEST_ARTICLES} different articles.")
     else:

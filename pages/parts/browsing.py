@@ -66,7 +66,7 @@ def _rows(project: Project, search: str, kind: str, copy_of: Ints | None) -> Int
 def _list(project: Project, rows: Ints, copy_of: Ints | None, key: str) -> int:
     """Show a page of the rows, and return the one that is open."""
     articles, place = project.labelled_articles(), st.container()
-    named = address.get("article")
+    named = address.get("article") or ""
     wanted = project.rows_of([named])[0] if named in project.ids else -1
     with st.container(horizontal=True, vertical_alignment="center"):
         found = counted(len(rows), "article" if copy_of is None else "group")

@@ -22,11 +22,12 @@ _AS_WRITTEN, _NO_LABEL = "as it is", "no label"
 
 def mapping(counts: Mapping[str, int], key: str, now: Mapping[str, str]) -> dict[str, str]:
     """Ask what each label means. `now` has those mapped already, and the changes are returned."""
-    if are_scores(counts):
-        return _thresholds(key)
+    changes = {}
+    if are_scores(list(filter(is_number, counts))):
+        changes = _thresholds(key)
+        counts = {label: count for label, count in counts.items() if not is_number(label)}
     asked = sorted(list(counts)[:_MOST_ASKED], key=lambda label: (not is_number(label), label))
     choices = [_AS_WRITTEN, *POLARITIES, _NO_LABEL]
-    changes = {}
     row = st.container(horizontal=True, vertical_alignment="bottom")
     for number, label in enumerate(asked):
         before = now.get(label, label)

@@ -39,8 +39,10 @@ _DATE_ORDERS = {
 def preview(uploads: Sequence[Upload], key: str, encoding: str | None = None) -> Reading | None:
     """The articles as the user has settled them, or None. `key` changes with the uploads."""
     state = st.session_state
-    given = {name: state.get(f"{key} {name}") for name in (*_FILE_OPTIONS, "sheet", "encoding")}
-    options = ReadOptions(**given | {"encoding": encoding or given["encoding"]})
+    given: dict[str, Any] = {
+        name: state.get(f"{key} {name}") for name in (*_FILE_OPTIONS, "sheet", "encoding")
+    }
+    options = replace(ReadOptions(**given), encoding=encoding or given["encoding"])
     loaded = memory.kept("tables", (key, options), lambda: _load(uploads, options), "Reading")
     bar, columns = _columns(loaded, f"{key} {options}")
     with bar.popover("File options", icon=":material/tune:", key=f"{key} options"):
@@ -103,7 +105,7 @@ def _columns(loaded: Loaded, key: str) -> tuple[DeltaGenerator, list[Columns]]:
             bar.selectbox(
                 part.title(),
                 range(len(names)),
-                format_func=lambda index, names=names: names[index] or "(none)",  # type: ignore[misc]
+                format_func=["(none)", *shape].__getitem__,
                 key=own_key,
                 on_change=_choose,
                 args=(chosen, part, names, own_key),
@@ -182,7 +184,8 @@ def _ask_labels(reading: Reading, key: str) -> dict[str, str]:
 
 def _table(rows: pd.DataFrame) -> None:
     shown = rows.head(_SHOWN_ROWS).copy()
-    for name in shown.select_dtypes("str"):
+    dates = list(shown.select_dtypes("datetime").columns)
+    for name in shown.columns.drop(dates):
         shown[name] = shown[name].str.slice(0, _SHOWN_CHARACTERS)
     st.dataframe(
         shown,
@@ -194,6 +197,6 @@ def _table(rows: pd.DataFrame) -> None:
             "text": st.column_config.TextColumn(width=520),
             "title": st.column_config.TextColumn(width=260),
             "label": st.column_config.TextColumn(width=90),
-            **{name: st.column_config.DateColumn() for name in shown.select_dtypes("datetime")},
+            **{name: st.column_config.DateColumn() for name in dates},
         },
     )

@@ -14,8 +14,8 @@ from newsloom.text.passages import outside_passages
 from newsloom.text.prepare import prepare, wording
 from newsloom.text.vocabulary import Vocabulary, choose_vocabulary
 
-MOST_ARTICLES = 20_000
-MOST_CHARACTERS = 10_000_000
+MOST_ARTICLES = 25_000
+MOST_CHARACTERS = 20_000_000
 SEEN = "in the vocabulary"
 _MIXED_SHARE = 0.02
 
