@@ -57,9 +57,7 @@ def _replay(trained: Trained, view: str, frames: list[Frame]) -> None:
             name = "Neighbours shared with the words, %"
             scores = pd.Series([100 * each.score for each in frames])
             outputs.chart(plots.ranked_bars(list(stages.values()), scores, name), "added")
-            st.caption(
-                "A narrower layer has less room for this. Fine-tuning aims at it, and CD-1 does not."
-            )
+            st.caption("A narrow layer has less room for this. Only fine-tuning aims at it.")
         else:
             words = [own[:UNIT_WORDS] for own in frame.words[:_LISTED_TOPICS]]
             parts.unit_words("Each topic's words", words, coloured=True)

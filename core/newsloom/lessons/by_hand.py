@@ -88,7 +88,8 @@ class TinyRBM:
         matrices = r"\;\; ".join(f"{name} = {_matrix(own)}" for name, own in parts.items())
         return (
             rf"\begin{{gathered}} {matrices} \\[4pt] E = -b^\top x - c^\top h - x^\top W h \\ "
-            rf"P = e^{{-E}} / Z, \quad Z = \textstyle\sum e^{{-E}} = {self.partition:.2f} \end{{gathered}}"
+            rf"P = e^{{-E}} / Z, \quad Z = \textstyle\sum e^{{-E}} = "
+            rf"{self.partition:.2f} \end{{gathered}}"
         )
 
 

@@ -1,7 +1,7 @@
 """One-click experiments. Every claim in a finding is worked out from what was just measured."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -74,7 +74,7 @@ def high_rate(material: Material, seed: int) -> Finding:
         panels[f"Rate {rate:g}"] = lesson.unit_words
     (start, calm), (_, wild) = ((own[0], own[_STEPS]) for own in errors.values())
     if wild > start:
-        moral = "worse than before it learned anything: each step overshoots the last"
+        moral = "worse than before it learned anything: its steps are too long to settle"
     elif wild > calm:
         moral = "so the larger steps learned less"
     else:
@@ -149,27 +149,32 @@ def local_optimum(material: Material, seed: int) -> Finding:
 
 
 def spare_unit(material: Material, seed: int) -> Finding:
-    machine = _fit(material, _TOPICS, seed, spare_units=1).machine
-    model = machine.model_
-    spare = int(np.setdiff1d(np.arange(_TOPICS + 1), model.units)[0])
-    on = pd.Series(model.networks.recognise(model.inputs(material.counts))[:, spare])
-    shares = on.groupby(machine.labels_).mean().round(2)
-    if shares.min() >= 0.15 and len(shares) > 1:
-        moral = "It serves every topic, with words that they have in common, as in the paper."
+    model, units = _fit(material, _TOPICS + 1, seed).machine.model_, np.arange(_TOPICS + 1)
+    on = model.networks.recognise(model.inputs(material.counts))
+    spreads = []
+    for unit in units:  # How often it is on in each of the topics that the other units make.
+        topics = replace(model, units=np.delete(units, unit)).assign(material.counts)
+        spreads.append(pd.Series(on[:, unit], dtype=float).groupby(topics).mean().round(2))
+    evenness = [own.min() / max(own.max(), 0.01) * (len(own) > 1) for own in spreads]
+    spare = int(np.argmax(evenness))
+    shares, odds = spreads[spare], model.networks.odds
+    if evenness[spare] >= 1 / 3:
+        moral = "It has no subject of its own: its words are ones that the topics have in common."
     else:
-        moral = "This time it leans to some topics and not to all; another seed may free it."
+        moral = "So this time every unit took a subject of its own, and none is spare."
     text = (
-        f"This machine has {_TOPICS + 1} units for {_TOPICS} topics, and the one whose words are "
-        "nearest to the whole corpus's is set aside as the spare. It is on in "
-        f"{shares.min():.0%} to {shares.max():.0%} of each topic's articles. {moral}"
+        f"Several units can be on at once, so one can take the words that belong to no subject. Of "
+        f"these {len(units)}, the most evenly spread is on in {shares.min():.0%} to "
+        f"{shares.max():.0%} of the articles in each of the others' topics. {moral}"
     )
-    odds = model.networks.odds
     panels = {
-        "Topics, by P(w|z)": [material.spelt(top_indices(odds[u], 8)) for u in model.units],
-        "The spare unit, by P(w|z)": [material.spelt(top_indices(odds[spare], 16))],
+        "The topics, by P(w|z)": [
+            material.spelt(top_indices(own, 8)) for own in odds[np.delete(units, spare)]
+        ],
+        "The most evenly spread unit": [material.spelt(top_indices(odds[spare], 16))],
     }
     bars = shares.rename(lambda topic: f"Topic {topic}")
-    return Finding(text, panels, None, bars, "share of articles in which the spare is on")
+    return Finding(text, panels, None, bars, "share of articles in which that unit is on")
 
 
 _SENTENCES = {

@@ -17,7 +17,7 @@ from newsloom.text.vectorizer import Vectorizer
 SECTORS = ("Airlines", "Banking", "Carmakers", "Energy")
 _WORDS = 400
 _FEWEST, _MOST = 30, 1000
-_LONGEST = 2000  # characters read of each article
+_LONGEST = 1000  # characters read of each article
 
 
 @dataclass(frozen=True, eq=False)

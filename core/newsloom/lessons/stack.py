@@ -112,18 +112,19 @@ def topic_frames(trained: Trained) -> list[Frame]:
     """The articles stay where their codes put them, and change colour as their topics do."""
     steps, places = list(trained.topics), _places(trained.codes["code"])
     chosen = np.unique(np.linspace(0, 1, _TOPIC_FRAMES) ** 2 * (len(steps) - 1) // 1).astype(int)
-    frames = []
+    (last_topics, last_words), frames = trained.topics[steps[-1]], []
     for step in (steps[index] for index in chosen):
         topics, words = trained.topics[step]
-        settled = float(np.mean(topics == trained.topics[steps[-1]][0]))
+        settled = float(np.mean(topics == last_topics))
         name, what = f"Wake-sleep {step}", f"Wake-sleep has made {step} updates."
         if not step and trained.informed:
             name, what = "Informed start", "Each topic begins as a cluster of similar articles."
         elif not step:
             name, what = "Random start", "Each topic begins as the corpus's words, shaken a little."
+        lasting = np.mean([np.isin(*pair) for pair in zip(words, last_words, strict=True)])
         caption = (
-            f"{what} {settled:.0%} of the articles are in the topic that they end in, which "
-            f"leaves {1 - settled:.0%} for wake-sleep to move."
+            f"{what} {settled:.0%} of the articles are in the topic that they end in, and "
+            f"{lasting:.0%} of the topics' leading words will still lead at the end."
         )
         if step == steps[-1]:
             caption = f"{what} These are the topics that training ended with."

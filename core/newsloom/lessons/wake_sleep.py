@@ -19,8 +19,8 @@ _PROBE = 256
 _WATCH = {
     "both": "Wake teaches the generative weights, from real articles. Sleep teaches the "
     "recognition weights, from dreams. Each needs the other's work.",
-    "wake": "Without sleep, recognition never changes. From a random start it sends every article "
-    "to the same units, so none has a reason to specialise.",
+    "wake": "Without sleep, recognition never changes. From a random start it makes the same guess "
+    "for every article, so no unit has a reason to specialise.",
     "sleep": "Without wake, no real article is ever seen. Recognition learns to read the dreams, "
     "but the units' words never change.",
 }
@@ -75,7 +75,7 @@ class WakeSleepLesson(Stepper):
         return {"free energy": free_energy(self._model, self.material)}
 
     def _top_words(self) -> Sequence[Ints]:
-        return list(self._model.top_words(UNIT_WORDS))
+        return [top_indices(own, UNIT_WORDS) for own in self._model.word_probabilities]
 
     def _article(self, marked: int | None = None) -> tuple[Floats, Ints, Column]:
         n = self.trainer.inputs[self._row].toarray()[0]
