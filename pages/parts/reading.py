@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -44,7 +45,7 @@ def preview(uploads: Sequence[Upload], key: str, encoding: str | None = None) ->
     }
     options = replace(ReadOptions(**given), encoding=encoding or given["encoding"])
     loaded = memory.kept("tables", (key, options), lambda: _load(uploads, options), "Reading")
-    bar, columns = _columns(loaded, f"{key} {options}")
+    bar, viewed, columns = _columns(loaded, f"{key} {options}")
     with bar.popover("File options", icon=":material/tune:", key=f"{key} options"):
         _file_options(loaded, key, ask_encoding=encoding is None)
 
@@ -59,16 +60,18 @@ def preview(uploads: Sequence[Upload], key: str, encoding: str | None = None) ->
         )
     except NewsloomError as error:
         text.notice(accounts.without_flags(str(error)), "error")
-        if loaded.tables:
-            _table(loaded.tables[0].cells)
+        if viewed:
+            _table(viewed[0].cells)
         return None
 
     questions = reading.report.questions
     _ask_date_order([own for own in questions if own.kind == "date_order"], order_key)
     reading = answer_labels(reading, _ask_labels(reading, f"{key} {[c.label for c in columns]}"))
-    articles = reading.articles
-    parts = [name for name in ("label", "date", "title", "text") if articles[name].notna().any()]
-    _table(articles[[*parts, "id", *extra_columns(articles)]])
+    sources = [name for table in viewed for name in table.files or [table.name]]
+    rows = np.flatnonzero(reading.articles["source"].isin(sources))
+    articles = reading.articles.iloc[rows[:_SHOWN_ROWS]]
+    order = ["label", "date", "title", "text", "id", *extra_columns(articles)]
+    _table(articles[order].dropna(axis="columns", how="all") if len(rows) else viewed[0].cells)
     with st.expander(accounts.summary(reading.report), expanded=bool(reading.report.skipped_files)):
         accounts.show(reading.report, "account of the rows")
     return reading
@@ -78,8 +81,11 @@ def _load(uploads: Sequence[Upload], options: ReadOptions) -> Loaded:
     return load_tables(sorted(uploads, key=lambda upload: upload.name.split("/")), options)
 
 
-def _columns(loaded: Loaded, key: str) -> tuple[DeltaGenerator, list[Columns]]:
-    """The bar of controls, and each table's columns. A choice holds for all tables of one shape."""
+def _columns(loaded: Loaded, key: str) -> tuple[DeltaGenerator, list[Table], list[Columns]]:
+    """The bar of controls, the tables that it is for, and every table's columns.
+
+    A choice holds for all tables with the same column names.
+    """
     guesses = memory.kept(
         "guesses", key, lambda: list(map(guess_columns, loaded.tables)), "Reading"
     )
@@ -111,10 +117,11 @@ def _columns(loaded: Loaded, key: str) -> tuple[DeltaGenerator, list[Columns]]:
                 args=(chosen, part, names, own_key),
                 width=175,
             )
-    return bar, [
+    columns = [
         replace(guess, **choices.get(tuple(table.columns), {}))
         for table, guess in zip(loaded.tables, guesses, strict=True)
     ]
+    return bar, [table for table in loaded.tables if tuple(table.columns) == shape], columns
 
 
 def _choose(chosen: dict[str, str | None], part: str, names: list[str | None], key: str) -> None:

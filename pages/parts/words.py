@@ -117,7 +117,7 @@ def _passages(project: Project, words: WordPreview) -> None:
     )
     shown = passages.iloc[(page - 1) * _MOST_PASSAGES :][:_MOST_PASSAGES]
     for passage, count, restored in shown.itertuples(index=False):
-        switch, size, quote = st.columns([2, 2, 10])
+        switch, size, quote = st.columns([2, 2, 10], vertical_alignment="center")
         key = f"put back {project.folder.name} {hash(passage)}"
         st.session_state[key] = restored
         switch.toggle("Put back", key=key, on_change=put_back, args=(passage, key))
