@@ -6,9 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from newsloom import Project
-from tests.browser.driver import CHROMIUM, browsing, choose, serving, settle
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+from tests.browser.driver import browsing, choose, serving, settle
 
 HOSTILE = "![x](nowhere.png) **$AAPL$** <img src=nowhere.png>"
 
