@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from newsloom.charts import scores
+from newsloom.corpus.articles import POLARITIES
 from newsloom.project.evaluation import K_MEANS, SYNTHETIC, TOPICS, Evaluation
 from newsloom.project.health import shown
 from newsloom.project.topic_trials import SAME_TOPIC, SEEDS, SWEEP_ARTICLES, TopicTrials, Watch
@@ -76,8 +77,9 @@ def _clustering(evaluation: Evaluation) -> None:
     }
     table = evaluation.clustering().round(3)
     outputs.table(table, "clustering", width="content", column_config=formats)
-    st.caption("Topics follow subjects, so they match labels of subject far better than polarity.")
     matrices = {method: evaluation.confusion(method) for method in (TOPICS, K_MEANS)}
+    if matrices[TOPICS].index.isin(POLARITIES).all():
+        st.caption("Topics follow subjects, so expect them to match polarity only loosely.")
     wide = len(matrices[TOPICS]) > 8
     places = [st.container(), st.container()] if wide else st.columns(2, gap="large")
     for place, (method, matrix) in zip(places, matrices.items(), strict=True):
@@ -89,9 +91,9 @@ def _clustering(evaluation: Evaluation) -> None:
 
 def _health(evaluation: Evaluation) -> None:
     table = evaluation.health()
-    cells = [cell for _ in range(0, len(table), 4) for cell in st.columns(4, border=True)]
+    cells = [cell for _ in range(0, len(table), 4) for cell in st.columns(4)]
     for cell, (measure, value, meaning) in zip(cells, table.to_numpy(), strict=False):
-        with cell:
+        with cell.container(border=True, height="stretch"):
             st.metric(measure, shown(value) or None)
             text.quiet(meaning)
     outputs.download(lambda: table, "checks without labels")
@@ -110,15 +112,17 @@ def _trials(evaluation: Evaluation) -> None:
     with left:
         st.subheader("How many topics?", anchor=False)
         st.caption(
-            f"Each number is trained twice, on different parts of up to {SWEEP_ARTICLES:,} "
-            "articles and without labels. Stability is how far the two agree. The suggestion is "
-            "the most topics that are nearly the most stable."
+            f"Each number is tried on up to {SWEEP_ARTICLES:,} articles, without labels. The "
+            "suggestion has the best separation: how much more often than chance an article and "
+            "those most like it share a topic."
         )
         if (sizes := trials.sizes) is None:
             _on_request("Try several numbers", trials.sweep)
         else:
-            best = int(sizes["topics"][sizes["suggested"]].iloc[0])
+            best, fewest, most = trials.suggestion()
             navigation.link("train", f"**Suggested: train with {best} topics**", topics=best)
+            if fewest < most:
+                st.caption(f"From {fewest} to {most} do nearly as well. More give finer topics.")
             outputs.chart(scores.sweep(sizes), "sweep")
             outputs.download(lambda: sizes, "numbers of topics")
     with right:

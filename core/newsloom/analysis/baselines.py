@@ -6,12 +6,7 @@ import numpy as np
 
 from newsloom.analysis.words import article_counts
 from newsloom.arrays import Floats, Sparse, unit_rows
-from newsloom.models.weighting import (
-    inverse_frequencies,
-    row_sums,
-    tfidf,
-    with_values,
-)
+from newsloom.models.weighting import inverse_frequencies, row_sums, tfidf, with_values
 
 _LSA_SIZE = 100
 _SATURATION, _LENGTH_WEIGHT = 1.5, 0.75  # BM25's k1 and b
@@ -58,4 +53,6 @@ class Baselines:
         lengths = row_sums(counts) / max(float(row_sums(self._corpus).mean()), 1e-9)
         damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths)
         saturated = counts.data / (counts.data + np.repeat(damping, np.diff(counts.indptr)))
-        return with_values(counts, (_SATURATION + 1) * saturated * idf[counts.indices]), counts
+        found = with_values(counts, (_SATURATION + 1) * saturated * idf[counts.indices])
+        # A whole article repeats its words, and damping them makes it a better query.
+        return found, with_values(counts, 1 + np.log(counts.data))

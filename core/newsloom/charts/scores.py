@@ -78,17 +78,17 @@ def confusion(table: pd.DataFrame) -> Figure:
 
     yaxis = axis(table.columns[largest[order]], 28) | {"autorange": "reversed"}
     height = 22 * len(order) + (150 if len(table) > 4 else 60)
-    return framed([trace], height, xaxis=axis(table.index, 20), yaxis=yaxis)
+    return framed([trace], height, xaxis=axis(table.index, 24) | {"side": "top"}, yaxis=yaxis)
 
 
 def sweep(table: pd.DataFrame) -> Figure:
-    """`stability`, `coherence` and `diversity` against the number of `topics`."""
+    """`separation`, `coherence` and `diversity` against the number of `topics`."""
     traces = [
         {
             "type": "scatter", "mode": "lines+markers", "name": name, "x": table["topics"],
             "y": table[name], "line": {"color": colour}, "hovertemplate": "%{y:.2f}",
         }
-        for name, colour in zip(("stability", "coherence", "diversity"), _COLOURS, strict=False)
+        for name, colour in zip(("separation", "coherence", "diversity"), _COLOURS, strict=False)
     ]  # fmt: skip
     xaxis = {"tickvals": table["topics"], **_titled("topics")}
     figure = framed(traces, 300, xaxis=xaxis, hovermode="x unified")

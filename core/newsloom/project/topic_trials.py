@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis.clusters import best_overlaps, diversity
+from newsloom.analysis.clusters import best_overlaps, diversity, modularity
 from newsloom.analysis.words import article_counts, coherence
 from newsloom.arrays import Sparse
 from newsloom.project.run import Run
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 SEEDS = 3
 SAME_TOPIC = 0.5  # the Jaccard overlap of their articles
 SWEEP_ARTICLES = 5000
-_SIZES = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30)
+_SIZES = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 40)
 _ARTICLES_A_TOPIC = 5
-_NEARLY = 0.05
+_NEARLY = 0.02
 
 Watch = Callable[[float, str], object]
 
@@ -56,28 +56,31 @@ class TopicTrials:
         return self.returns
 
     def sweep(self, watch: Watch | None = None) -> pd.DataFrame:
-        """For each number of `topics`: `stability`, `coherence`, `diversity`, and if `suggested`.
+        """For each number of `topics`: `separation`, `coherence`, `diversity` and if `suggested`.
 
-        Two machines learn from different parts of a sample, and stability is how far their topics
-        hold the same articles. The suggestion is the most topics that are nearly the most stable.
+        Separation is the modularity of the graph of each article's nearest by TF-IDF. Too few
+        topics keep neighbours together by chance alone, and too many part them.
         """
-        counts = self._run.model_counts[self._run.sample(SWEEP_ARTICLES)]
+        from newsloom.models.neighbours import sparse_neighbours
+
+        rows = self._run.sample(SWEEP_ARTICLES)
+        counts = self._run.model_counts[rows]
         counts = counts[:, np.flatnonzero(article_counts(counts))]
-        order = np.random.default_rng(0).permutation(counts.shape[0])
-        share = len(order) * 4 // 5
-        parts = counts[order[:share]], counts[order[-share:]]
-        most = max(len(order) // _ARTICLES_A_TOPIC - self._run.settings.spare_units, 2)
-        sizes, rows = [size for size in _SIZES if size <= most], []
+        neighbours = sparse_neighbours(self._run.tfidf[rows], min(10, len(rows) // 5))[0]
+        most = max(len(rows) // _ARTICLES_A_TOPIC - self._run.settings.spare_units, 2)
+        sizes, found = [size for size in _SIZES if size <= most], []
         for done, size in enumerate(sizes):
             if watch:
                 watch(done / len(sizes), f"Trying {size} topics")
-            machines = [self._fit(part, size, turn) for turn, part in enumerate(parts)]
-            first, second = (machine.predict(counts) for machine in machines)
-            stable = [best_overlaps(first, second, size), best_overlaps(second, first, size)]
-            words = [machine.model_.top_words() for machine in machines]
-            coherent = coherence(counts, np.vstack(words)).mean()
-            rows.append([size, np.mean(stable), coherent, np.mean([*map(diversity, words)])])
-        table = pd.DataFrame(rows, columns=["topics", "stability", "coherence", "diversity"])
-        steady = table["topics"][table["stability"] >= table["stability"].max() - _NEARLY]
-        self.sizes = table.assign(suggested=table["topics"] == steady.max())
+            machine = self._fit(counts, size, 0)
+            words, apart = machine.model_.top_words(), modularity(machine.labels_, neighbours)
+            found.append([size, apart, coherence(counts, words).mean(), diversity(words)])
+        table = pd.DataFrame(found, columns=["topics", "separation", "coherence", "diversity"])
+        self.sizes = table.assign(suggested=table.index == table["separation"].idxmax())
         return self.sizes
+
+    def suggestion(self) -> tuple[int, int, int]:
+        """The best number of topics, then the fewest and the most that do nearly as well."""
+        table = self.sweep() if self.sizes is None else self.sizes
+        near = table["topics"][table["separation"] >= table["separation"].max() - _NEARLY]
+        return int(table["topics"][table["suggested"]].iloc[0]), int(near.min()), int(near.max())
