@@ -133,6 +133,7 @@ def _guesses(run: Run) -> None:
     with left:
         shown = (
             top[["guess_probability", "label"]]
+            .round(2)
             .assign(article=headlines(top))
             .dropna(axis="columns", how="all")
         )

@@ -57,6 +57,7 @@ def _overview(layer: UnitLayer, search: str) -> None:
                 for unit, dead in zip(table["unit"], table["dead"], strict=True)
             ],
             words=table["words"].str.join(", "),
+            use=100 * table["use"],
         )
         .drop(columns=["probabilities", "dead"])
         .dropna(axis="columns", how="all")
@@ -88,7 +89,7 @@ def _overview(layer: UnitLayer, search: str) -> None:
             "name": column.TextColumn("Name", width=130),
             "words": column.TextColumn("Words", width=520),
             "use": column.NumberColumn(
-                "Use", format="percent", width=70, help="The share of articles in which it is on"
+                "Use", format="%.0f%%", width=70, help="The share of articles in which it is on"
             ),
             "coherence": column.NumberColumn(
                 "Coherence",

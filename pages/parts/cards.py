@@ -80,14 +80,16 @@ def card(
     """`length` cuts the text; with None it is all there, and scrolls."""
     article = run.articles.iloc[row]
     title, body = article["title"], article["text"]
-    if pd.isna(title) and len(body) <= 160:
-        title, body = body, ""
+    short = pd.isna(title) and (len(body) <= 200 or length == 0)
+    head = body if short else title
+    body = "" if short else body
     facts = [] if pd.isna(article["date"]) else [f"{article['date']:%Y-%m-%d}"]
     facts += [article["id"], *([] if run.known[row] else ["no known words"])]
-    parts = [
-        ""
-        if pd.isna(title)
-        else f'<div class="nl-head">{highlighted(run, title, marked or {}, 300)}</div>',
+    style, parts = "nl-text" if short else "nl-head", []
+    if not pd.isna(head):
+        line = highlighted(run, " ".join(head[:2000].split()), marked or {}, 200)
+        parts.append(f'<div class="{style}">{line}</div>')
+    parts += [
         '<div class="nl-facts">',
         f'<span class="nl-score">{escape(score)}</span>' if score else "",
         _polarity(run, row, article["label"]) if polarity else "",

@@ -52,7 +52,9 @@ def browsing(width=1400, height=900, scheme="light"):
 def settle(page):
     """Wait until the script has run, and check that it raised nothing."""
     page.wait_for_timeout(300)
-    page.locator("[data-testid=stMainBlockContainer] [data-testid=stElementContainer]").first.wait_for()
+    page.locator(
+        "[data-testid=stMainBlockContainer] [data-testid=stElementContainer]"
+    ).first.wait_for()
     page.locator("[data-test-script-state=notRunning]").wait_for()
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     assert page.get_by_test_id("stException").count() == 0
@@ -67,4 +69,44 @@ def choose(page, label, option):
     """Pick from a select box."""
     page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first.click()
     page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def map_points(page):
+    """The place on the screen of each point of the map, by its row."""
+    page.locator(".js-plotly-plot canvas").first.wait_for()
+    return page.evaluate(
+        """() => {
+            const plot = document.querySelector('.st-key-map .js-plotly-plot');
+            const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout;
+            return plot._fullData.filter(trace => trace.customdata).flatMap(trace =>
+                Array.from(trace.customdata, (row, i) => [
+                    row,
+                    box.x + xaxis._offset + xaxis.l2p(trace.x[i]),
+                    box.y + yaxis._offset + yaxis.l2p(trace.y[i]),
+                ]));
+        }"""
+    )
+
+
+def click_point(page, x, y):
+    """Plotly takes a click only on a point that it has seen hovered."""
+    page.mouse.move(x - 1, y - 1)
+    page.mouse.move(x, y)
+    page.locator(".hovertext").first.wait_for()
+    page.mouse.click(x, y)
+    settle(page)
+
+
+def lasso(page, corners):
+    page.get_by_text("Lasso", exact=True).click()
+    settle(page)
+    page.wait_for_function(
+        "document.querySelector('.js-plotly-plot')._fullLayout.dragmode == 'lasso'"
+    )
+    page.mouse.move(*corners[0])
+    page.mouse.down()
+    for corner in corners[1:]:
+        page.mouse.move(*corner, steps=4)
+    page.mouse.up()
     settle(page)

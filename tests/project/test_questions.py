@@ -11,6 +11,7 @@ from newsloom.project import filters, tables
 from newsloom.project.atlas import Atlas
 from newsloom.project.guesses import Guesses, next_to_label
 from newsloom.project.reader import Reader
+from newsloom.project.store import write_table
 from newsloom.project.units import layer_of, layer_titles
 from newsloom.text.tokens import Tokenizer
 
@@ -124,7 +125,9 @@ def test_a_labelled_articles_probability_has_not_seen_its_label(project):
 
 
 def test_guesses_start_at_two_labels_and_scores_at_fifteen_fair_ones(project):
-    project.set_labels(dict.fromkeys(project.ids))
+    write_table(
+        project.folder / "articles.parquet", project.articles.assign(label=pd.Series(dtype="str"))
+    )
     assert project.table()["guess"].isna().all()
     project.set_labels({project.ids[0]: "positive", project.ids[1]: "negative"})
     assert project.table()["guess"].notna().all() and project.polarity().accuracy().empty

@@ -8,7 +8,7 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from newsloom.arrays import Floats
-from newsloom.charts.style import CATEGORIES, GREY, POLARITY, SCALE, colours_of, framed, shortened
+from newsloom.charts.style import CATEGORIES, GREY, SCALE, colours_of, framed, in_order, shortened
 
 Trace = dict[str, Any]
 HEIGHT = 620
@@ -33,6 +33,7 @@ def map_figure(
     points = points.assign(headline=hover, value=colouring.values.iloc[points.index])
     size = float(np.clip(16 - 3 * np.log10(len(points) + 1), 3.5, 11))
     traces = []
+    style: dict[str, Any]
     if "lit" in points:
         traces.append(_points(points[~points["lit"]], "the rest", color=GREY, size=3, opacity=0.2))
         points = points[points["lit"]]
@@ -41,13 +42,14 @@ def map_figure(
     colours = _colours(colouring)
     if colouring.guesses is not None:
         for name, group in blank.groupby(colouring.guesses.iloc[blank.index]):
-            style = {"color": colours.get(str(name), GREY), "size": size, "opacity": 0.55}
+            style = {"color": colours.get(str(name), GREY), "size": size, "opacity": 0.35}
             traces.append(_points(group, f"guessed {name}", symbol="circle-open", **style))
     else:
         traces.append(_points(blank, colouring.missing, color=GREY, size=0.8 * size, opacity=0.4))
-    if len(valued) < len(blank):
-        size = max(size + 1.5, 6)
-    traces += _categories(valued, colours, size) if colours else [_scale(valued, size)]
+    style = {"size": size, "opacity": 0.75}
+    if len(valued) < len(blank):  # A few labels must stand out from thousands of points.
+        style = {"size": size + 4, "opacity": 1, "line": {"color": "white", "width": 1}}
+    traces += _categories(valued, colours, style) if colours else [_scale(valued, size)]
     traces = [trace for trace in traces if len(trace["x"])] + ([] if ring is None else _ring(ring))
     hidden = {"visible": False}
     crowded = len(traces) > 9
@@ -80,9 +82,7 @@ def _colours(colouring: Colouring) -> dict[str, str]:
     if values.dtype.kind in "fiM":
         return {}
     common = values.value_counts().index[: len(CATEGORIES)]
-    return colours_of(
-        [name for name in POLARITY if name in common] + sorted(set(common) - set(POLARITY))
-    ) or {"": GREY}
+    return colours_of(in_order(common)) or {"": GREY}
 
 
 def _points(points: pd.DataFrame, name: str, **marker: Any) -> Trace:
@@ -100,11 +100,11 @@ def _points(points: pd.DataFrame, name: str, **marker: Any) -> Trace:
     }
 
 
-def _categories(points: pd.DataFrame, colours: dict[str, str], size: float) -> list[Trace]:
+def _categories(points: pd.DataFrame, colours: dict[str, str], style: Trace) -> list[Trace]:
     others = points[~points["value"].isin(list(colours))]
     groups = dict(list(points.groupby("value", observed=True)))
-    return [_points(others, "other values", color=GREY, size=size, opacity=0.6)] + [
-        _points(groups[name], name, color=colour, size=size, opacity=0.75)
+    return [_points(others, "other values", color=GREY, **style)] + [
+        _points(groups[name], name, color=colour, **style)
         for name, colour in colours.items()
         if name in groups
     ]
@@ -149,7 +149,7 @@ def _ring(places: Floats) -> list[Trace]:
 def _names(regions: pd.DataFrame) -> list[dict[str, Any]]:
     """Larger topics first. A name that would cover another is left to the legend."""
     places = regions[["x", "y"]].to_numpy()
-    room = np.ptp(places, axis=0) * [0.27, 0.06]
+    room = np.ptp(places, axis=0) * [0.22, 0.045]
     kept: list[int] = []
     for index, place in enumerate(places):
         if not (np.abs(places[kept] - place) <= room).all(axis=1).any():

@@ -87,9 +87,11 @@ def ranked_bars(
 
 def label_bars(mix: pd.DataFrame) -> Figure:
     """Counts of each `label`: `labelled` solid, and `guessed` hatched."""
-    mix = mix.head(12)
+    mix = mix.nlargest(len(style.CATEGORIES), "labelled").set_index("label")
+    mix = mix.loc[style.in_order(mix.index)].reset_index()
     colours = list(style.colours_of(mix["label"]).values())
-    counted = {"hovertemplate": "%{x:,}", "textposition": "auto", "texttemplate": "%{x:,}"}
+    counted = {"textposition": "outside", "texttemplate": "%{x:,}", "cliponaxis": False}
+    counted["hoverinfo"] = "skip"
     traces = [_bars(mix["labelled"], "labelled", marker={"color": colours}, **counted)]
     if "guessed" in mix and mix["guessed"].any():
         hatched = {
@@ -98,7 +100,14 @@ def label_bars(mix: pd.DataFrame) -> Figure:
         }
         traces.append(_bars(mix["guessed"], "guessed", marker=hatched, **counted))
     yaxis = _rows_axis(mix["label"].tolist())
-    return framed(traces, 60 + 20 * len(mix) * len(traces), yaxis=yaxis, showlegend=len(traces) > 1)
+    return framed(
+        traces,
+        16 + len(traces) * (14 + 20 * len(mix)),
+        yaxis=yaxis,
+        xaxis={"visible": False},
+        showlegend=len(traces) > 1,
+        margin={"l": 8, "r": 44, "t": 8, "b": 8},
+    )
 
 
 def histogram(values: Floats, title: str, mark: float | None = None) -> Figure:

@@ -30,6 +30,12 @@ def shortened(text: object, length: int = 40) -> str:
     return literal(text if len(text) <= length else text[: length - 1] + "…")
 
 
+def in_order(labels: Iterable[str]) -> list[str]:
+    """Polarities first, then the alphabet, so that a label has one colour in every figure."""
+    found = set(labels)
+    return [name for name in POLARITY if name in found] + sorted(found - set(POLARITY))
+
+
 def colours_of(names: Iterable[str]) -> dict[str, str]:
     """Polarities keep their colours, and anything else takes the next of the categories'."""
     return {

@@ -9,7 +9,7 @@ import pandas as pd
 
 from newsloom.analysis import polarity, trends
 from newsloom.analysis.polarity import Accuracy
-from newsloom.arrays import Floats, Ints, Sparse
+from newsloom.arrays import Bools, Floats, Ints, Sparse
 from newsloom.corpus.articles import POLARITIES
 from newsloom.project.edits import Origin
 from newsloom.project.run import Run
@@ -83,14 +83,15 @@ class Guesses:
 
     def _teaching_rows(self) -> Ints:
         """All the labels or, of very many, a sample that holds the analyst's own."""
-        own = np.isin(self._rows, self._run.store.rows_of(self._origins.index.tolist()))
+        own = self._logged(("chosen", "random"))
         order = np.lexsort((np.random.default_rng(0).random(len(own)), ~own))
         return np.sort(order[: polarity.MOST_LABELS])
 
-    @cached_property
-    def _origins(self) -> pd.Series:
+    def _logged(self, origins: tuple[Origin, ...]) -> Bools:
+        """Which labelled rows the analyst has labelled in one of these ways."""
         log = self._run.store.edits.label_log()
-        return log.drop_duplicates("id", keep="last").set_index("id")["origin"]
+        ids = log["id"][log["origin"].isin(origins)].tolist()
+        return np.isin(self._rows, self._run.store.rows_of(ids))
 
     @property
     def _tone(self) -> polarity.Tone:
@@ -140,9 +141,12 @@ class Guesses:
 
     @cached_property
     def _fair(self) -> Ints:
-        """Positions among the labelled rows: those from files, or drawn at random."""
-        picked = self._run.store.rows_of(self._origins.index[self._origins == "chosen"].tolist())
-        return np.flatnonzero(~np.isin(self._rows, picked))
+        """Positions among the labelled rows: those from files, or drawn at random.
+
+        A label that was corrected stays in, or mending the disputed ones would flatter the score.
+        """
+        from_file = self._run.stored_articles["label"].notna().to_numpy()[self._rows]
+        return np.flatnonzero(from_file | self._logged(("random",)))
 
     @cached_property
     def score(self) -> Score | None:

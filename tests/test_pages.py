@@ -1,0 +1,96 @@
+"""Every page and tab on awkward projects, without a browser."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from newsloom import Project
+from pages.parts.navigation import PAGES
+
+TABS = {
+    "units": ("unit view", ["Articles", "Connections", "Over time", "Try a text"]),
+    "polarity": ("polarity view", ["Guesses", "Leaning words and units", "Over time"]),
+}
+
+
+def script(name):
+    from importlib import import_module
+
+    from pages.parts import sidebar, text
+
+    with text.mistakes_shown():
+        sidebar.show()
+        import_module(f"pages.{name}").show()
+
+
+def open_page(name, state=None, **parameters):
+    page = AppTest.from_function(script, args=(name,), default_timeout=120)
+    page.query_params.update(parameters)
+    for key, value in (state or {}).items():
+        page.session_state[key] = value
+    return checked(page.run())
+
+
+def checked(page):
+    assert not page.exception
+    return page
+
+
+def html(page):
+    return " ".join(each.proto.body for each in page.get("html"))
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory, news):
+    """Twelve articles with no titles, labels or dates, one of them without words."""
+    project = Project.create(tmp_path_factory.mktemp("tiny") / "tiny")
+    project.add(news[["text"]][:12].replace(news["text"][0], "It is what it is."))
+    project.train(layer_sizes=(16, 8))
+    return project
+
+
+@pytest.mark.parametrize(
+    "name", ["overview", "train", "map", "similar", "units", "polarity", "evaluate"]
+)
+def test_with_nothing_to_show_a_page_offers_the_next_step(name, tmp_path, monkeypatch, news):
+    monkeypatch.setenv("NEWSLOOM_HOME", str(tmp_path))
+    assert "Train on the sample" in [button.label for button in open_page(name).button]
+    Project.create(tmp_path / "new").add(news[:20])
+    assert {"Train", "Train the models"} & {button.label for button in open_page(name).button}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_view_of_a_tiny_unlabelled_project_opens(name, tiny, monkeypatch):
+    monkeypatch.setenv("NEWSLOOM_HOME", str(tiny.folder.parent))
+    key, tabs = TABS.get(name, ("", []))
+    junk = {"article": "nope", "unit": "999", "layer": "x", "run": "7", "project": "../x"}
+    pages = [open_page(name, **junk), open_page(name, article=tiny.ids[0])]
+    pages += [
+        open_page(name, {key: tab}, layer=layer)
+        for tab in tabs
+        for layer in ("topics", "code", "rbm-2")
+    ]
+    assert all('role="alert"' not in html(page) for page in pages)
+
+
+def test_the_map_says_when_it_is_only_a_quick_layout(project):
+    assert not open_page("map").warning
+    (project.folder / "runs/1/map.parquet").unlink()
+    assert "Quick layout" in open_page("map").warning[0].value
+
+
+def test_pasted_text_gets_a_topic_and_a_guess_unless_it_is_foreign(project, news):
+    page = open_page("similar")
+    checked(page.button_group[0].set_value("Pasted text").run())
+    for typed, close in (
+        (news["text"][3], True),
+        ("The goalie lost the hockey puck on ice.", False),
+    ):
+        page.text_area[0].set_value(typed)
+        checked(page.button[0].click().run())
+        assert ("guess:" in html(page)) == ("Topic " in html(page)) == close
+        assert [own.value[:14] for own in page.warning] == ([] if close else ["No close match"])
+
+
+def test_a_damaged_project_is_explained_on_the_page(project):
+    (project.folder / "runs/1/results-0/codes.npz").write_bytes(b"")
+    assert "codes.npz is damaged" in html(open_page("similar"))
