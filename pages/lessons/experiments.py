@@ -22,10 +22,10 @@ def show() -> None:
     finding, _ = _finding(name, source.material(), seed)
     left, right = st.columns(2, gap="medium", vertical_alignment="center")
     with left:
-        parts.explanation(finding.text, f"{titles[name]}.")
+        parts.explanation(finding.text, f"{titles[name]}.", "1.25rem")
     with right:
         if finding.curves is not None:
-            outputs.chart(plots.curves(finding.curves, finding.measure, 220), "curves")
+            outputs.chart(plots.curves(finding.curves, finding.measure, 270), "curves")
         if finding.bars is not None:
             names = finding.bars.index.tolist()
             outputs.chart(plots.ranked_bars(names, finding.bars, finding.measure), "bars")

@@ -86,12 +86,13 @@ def unit_words(title: str, units: Sequence[Sequence[str]], coloured: bool = Fals
     ]
     if len(units) == 1:
         lines = [f'<div class="nl-text">{escape(", ".join(units[0]))}</div>']
-    size = "0.86rem" if len(units) > 8 else "1rem"
+    size = "0.86rem" if len(units) > 8 else "1.05rem"
     st.html(
         f'<div class="nl-head">{escape(title)}</div>'
         f'<div class="nl-units" style="font-size: {size}">{"".join(lines)}</div>'
     )
 
 
-def explanation(text: str, title: str = "") -> None:
-    st.html(f'<div class="nl-lesson" role="status"><b>{escape(title)}</b> {escape(text)}</div>')
+def explanation(text: str, title: str = "", size: str = "1.07rem") -> None:
+    words = f"<b>{escape(title)}</b> {escape(text)}"
+    st.html(f'<div class="nl-lesson" role="status" style="font-size: {size}">{words}</div>')

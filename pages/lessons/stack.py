@@ -60,4 +60,9 @@ def _replay(trained: Trained, view: str, frames: list[Frame]) -> None:
             st.caption("A narrow layer has less room for this. Only fine-tuning aims at it.")
         else:
             words = [own[:UNIT_WORDS] for own in frame.words[:_LISTED_TOPICS]]
-            parts.unit_words("Each topic's words", words, coloured=True)
+            title = f"The words of {len(words)} of the {len(frame.words)} topics"
+            parts.unit_words(
+                "Each topic's words" if len(words) == len(frame.words) else title,
+                words,
+                coloured=True,
+            )

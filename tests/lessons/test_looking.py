@@ -147,7 +147,7 @@ def test_too_high_a_rate_is_worse_than_no_training(material, seed):
 def test_the_spare_unit_holds_no_subjects_words(material, seed):
     finding = experiments.spare_unit(material, seed)
     topics, [spare] = finding.panels.values()
-    assert "no subject of its own" in finding.text
+    assert "cuts across the subjects" in finding.text
     assert f"{finding.bars.min():.0%} to {finding.bars.max():.0%}" in finding.text
     assert not {words[0] for words in topics} & set(spare[:8])
 

@@ -127,7 +127,7 @@ def _node(node: Node, column: Column, x: float, y: float, pitch: float) -> str:
         parts = [
             f'<circle cx="{x:.0f}" cy="{y:.0f}" r="{radius:.0f}" {paint}/>',
             label(x, y, node.value, style=size),
-            label(x + radius + 1, y - radius + 4, node.name, "start", "font-size: 12px"),
+            label(x + radius + 1, y - radius * 0.6, node.name, "start", "font-size: 12px"),
         ]
     else:
         tall = min(pitch - 4, 30)

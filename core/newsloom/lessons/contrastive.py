@@ -103,8 +103,8 @@ class ContrastiveLesson(Stepper):
         drawn, gradient = _flat(chain.reconstruction), rbm.gradient(chain)[0].dense()
         j = int(chain.hidden[0].argmax())
         i = int(shown[gradient[shown, j].argmax()])
-        others = strongest(np.where(np.arange(len(x)) == i, 0, drawn), SHOWN_WORDS - 1)
-        returned = np.append(others, i)
+        others = strongest(drawn * (1 + chain.expected[0] / 100), SHOWN_WORDS)  # likeliest first
+        returned = np.append(others[others != i][: SHOWN_WORDS - 1], i)
         up, down = rbm.weights[shown], rbm.weights[returned]
 
         hidden = unit_column("Hidden μ", chain.hidden[0], units, marked=j)

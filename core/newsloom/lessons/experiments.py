@@ -159,9 +159,9 @@ def spare_unit(material: Material, seed: int) -> Finding:
     spare = int(np.argmax(evenness))
     shares, odds = spreads[spare], model.networks.odds
     if evenness[spare] >= 1 / 3:
-        moral = "It has no subject of its own: its words are ones that the topics have in common."
+        moral = "It cuts across the subjects, so look for words that any of them might use."
     else:
-        moral = "So this time every unit took a subject of its own, and none is spare."
+        moral = "That is uneven: this time every unit leans to a subject, and none is spare."
     text = (
         f"Several units can be on at once, so one can take the words that belong to no subject. Of "
         f"these {len(units)}, the most evenly spread is on in {shares.min():.0%} to "

@@ -140,8 +140,8 @@ class WakeSleepLesson(Stepper):
 
         expected = before.expected_counts(seen.states)[0]
         i = int(shown[(n - expected)[shown].argmax()])
-        others = top_indices(np.where(np.arange(len(n)) == i, -1, expected), SHOWN_WORDS - 1)
-        likely = np.append(others[others != i], i)
+        others = top_indices(expected, SHOWN_WORDS)
+        likely = np.append(others[others != i][: SHOWN_WORDS - 1], i)
         total, replicas = float(np.append(z, 1) @ before.odds[:, i]), before.replicas
         columns = [
             self._article(i)[2],
@@ -235,8 +235,8 @@ class WakeSleepLesson(Stepper):
             rf"V_{{ij}}\colon {{{before.weights[i, j]:.3f}}} \to {weights[i, j]:.3f}",
             Diagram(
                 columns,
-                [None, Links((weights - before.weights)[shown])],
-                ("weight rose", "weight fell"),
+                [None, Links((weights - before.weights)[shown] * (np.arange(units) == j))],
+                ("j's weight rose", "j's weight fell"),
             ),
         )
 
