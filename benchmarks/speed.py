@@ -160,6 +160,7 @@ def file_to_map(options: Options) -> None:
                 environment["NUMBA_CACHE_DIR"] = os.fspath(folder / f"{side}-cache")
             command = partial(_command, side, python or sys.executable)
             cold = _measured(command(folder / "few.jsonl", folder / f"{side}-few"), environment)[0]
+            environment["HF_HUB_OFFLINE"] = "1"  # The peer's time must hold no download.
             seconds, peak = _measured(command(folder / "all.jsonl", folder / side), environment)
             ratio, theirs = f"{theirs / seconds:.1f}" if theirs else "", seconds
             scores = _scores(side, folder / side, corpus)
