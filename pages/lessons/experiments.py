@@ -25,7 +25,9 @@ def show() -> None:
         parts.explanation(finding.text, f"{titles[name]}.", "1.25rem")
     with right:
         if finding.curves is not None:
-            outputs.chart(plots.curves(finding.curves, finding.measure, 270), "curves")
+            figure = plots.curves(finding.curves, finding.measure, 270)
+            above = {"orientation": "h", "yanchor": "bottom", "font": {"size": 14}}
+            outputs.chart(figure.update_layout(legend=above), "curves")
         if finding.bars is not None:
             names = finding.bars.index.tolist()
             outputs.chart(plots.ranked_bars(names, finding.bars, finding.measure), "bars")

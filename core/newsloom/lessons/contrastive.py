@@ -103,7 +103,9 @@ class ContrastiveLesson(Stepper):
         drawn, gradient = _flat(chain.reconstruction), rbm.gradient(chain)[0].dense()
         j = int(chain.hidden[0].argmax())
         i = int(shown[gradient[shown, j].argmax()])
-        others = strongest(drawn * (1 + chain.expected[0] / 100), SHOWN_WORDS)  # likeliest first
+        likeliest, half = drawn * (1 + chain.expected[0] / 100), SHOWN_WORDS // 2
+        own = strongest(likeliest * (x > 0), half)
+        others = np.append(own, strongest(likeliest * (x == 0), SHOWN_WORDS))  # and the invented
         returned = np.append(others[others != i][: SHOWN_WORDS - 1], i)
         up, down = rbm.weights[shown], rbm.weights[returned]
 

@@ -134,7 +134,7 @@ def local_optimum(material: Material, seed: int) -> Finding:
     else:
         moral = "this time even the worst found much the same topics, so try another seed"
     text = (
-        f"Wake-sleep only goes downhill from where it starts. {_STARTS} random starts end between "
+        f"Where wake-sleep settles depends on where it starts. {_STARTS} random starts end between "
         f"{best.energy:.2f} and {worst.energy:.2f} nats a word, and the informed start at "
         f"{informed.energy:.2f}. The best and the worst agree by {agreement:.2f}, where 1 is the "
         f"same grouping: {moral}."
