@@ -26,7 +26,9 @@ def show() -> None:
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
         colouring = _colouring(Atlas(run), can_guess)
-        search = st.text_input("Search", placeholder="Words to light up", width=190)
+        search = st.text_input(
+            "Search", key="map search", placeholder="Words to light up", width=190
+        )
         tool = st.segmented_control(
             "Tool", _TOOLS, default="pan", required=True, format_func=_TOOLS.__getitem__
         )

@@ -24,7 +24,7 @@ def marks(shared: Collection[int], differing: Collection[int] = ()) -> Marks:
 def open_row(run: Run) -> int | None:
     """The row of the article that the address names."""
     article = address.get("article")
-    return int(run.store.rows_of([article])[0]) if article in run.store.ids else None
+    return int(run.store.rows_of([article])[0]) if article and article in run.store.ids else None
 
 
 def typical_row(run: Run) -> int:

@@ -1,4 +1,4 @@
-"""Check an installed `newsloom` command from an empty folder: `python -m tests.browser.installed PATH`."""
+"""Check an installed command from an empty folder: `python -m tests.browser.installed PATH`."""
 
 import sys
 import tempfile

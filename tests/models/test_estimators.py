@@ -80,13 +80,12 @@ def test_binary_inputs_ignore_how_often_a_word_occurs():
     )
 
 
-def test_the_spare_unit_is_the_one_with_the_common_words():
-    common = sparse.csr_matrix(np.random.default_rng(0).poisson(1.0, (480, 30)))
-    machine = HelmholtzMachine(4, spare_units=1)
-    machine.start(counts := sparse.hstack([COUNTS, common], format="csr"))
-    machine.model_.networks.odds[2] = machine.model_.corpus
-    machine._choose_topics(counts.astype(np.float32))
-    assert sorted(machine.model_.units) == [0, 1, 3, 4]
+@pytest.mark.parametrize("seed", range(3))
+def test_the_papers_machine_sets_aside_the_unit_of_common_words(seed):
+    common = np.random.default_rng(0).poisson(1.0, (480, 30))
+    machine = Settings.of("chang-zhang", n_topics=4, steps=400, seed=seed).machine(480)
+    assert nmi(TRUTH, machine.fit_predict(np.hstack([COUNTS.toarray(), common]))) > 0.9
+    assert len(machine.model_.networks.prior) == 5
 
 
 @BOTH

@@ -1,7 +1,8 @@
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
-from newsloom.models.algebra import Outer
+from newsloom.models.algebra import Outer, sigmoid
 from newsloom.models.encoder import Layer
 from newsloom.models.fine_tuning import backpropagate, varimax
 from newsloom.models.optimiser import Optimiser
@@ -43,3 +44,9 @@ def test_a_sparse_update_equals_the_dense_one():
     gradient = inputs.T @ signals
     expected = 0.999 + 0.01 * gradient / np.sqrt((gradient**2).mean(axis=1, keepdims=True))
     assert np.allclose(first, expected) and np.allclose(second, expected)
+
+
+def test_the_sigmoid_matches_scipys_and_never_reaches_zero():
+    drive = np.linspace(-25, 25, 999)[None]
+    assert np.allclose(sigmoid(drive.copy(), np.ones(999)), expit(drive + 1), rtol=1e-4, atol=0)
+    assert 0 < sigmoid(np.array([[-1e9]], np.float32), np.zeros(1, np.float32)) < 1e-12

@@ -34,11 +34,13 @@ def log_likelihood(rbm, data, states):
 
 
 def as_input(rbm, rows):
-    return sparse.csr_matrix(rows) if rbm.length else rows
+    return sparse.csr_matrix(rows, dtype=float) if rbm.length or rows.dtype == bool else rows
 
 
 KINDS = pytest.mark.parametrize(
-    ("length", "states"), [(0, BINARY), (3, WORDS)], ids=["binary", "softmax"]
+    ("length", "states"),
+    [(0, BINARY), (0, BINARY > 0), (3, WORDS)],
+    ids=["binary", "sparse binary", "softmax"],
 )
 
 

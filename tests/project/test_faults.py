@@ -230,7 +230,8 @@ input()
     [
         "articles.parquet", "edits.sqlite", "runs/1/request.json", "runs/1/map.parquet",
         "runs/1/models/encoder.npz", "runs/1/models/topics.npz", "runs/1/models/reader.json",
-        "runs/1/results-0/codes.npz", "runs/1/results-0/counts.npz", "runs/1/results-0/rows.parquet",
+        "runs/1/results-0/codes.npz", "runs/1/results-0/counts.npz",
+        "runs/1/results-0/rows.parquet",
     ],
 )  # fmt: skip
 def test_a_damaged_project_gets_a_message_and_is_left_untouched(project, name, damage):

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
+from newsloom.models.threads import own_threads
 from newsloom.models.weighting import inverse_frequencies, tfidf
 
 FOLDS = 5
@@ -55,8 +56,9 @@ class Classifier:
         self._bias = np.where(np.isin(range(classes), present), 0, -30).astype(np.float32)
         if len(present) > 1 and len(weights):
             used = [own[:, kept] for own, kept in zip(blocks, self._columns, strict=True)]
-            model = LogisticRegression(C=_STRENGTH, class_weight="balanced", max_iter=300, tol=3e-4)
-            model.fit(sparse.hstack(used, format="csr"), labels)
+            model = LogisticRegression(C=_STRENGTH, class_weight="balanced", max_iter=300, tol=1e-3)
+            with own_threads():  # The solver's products are too small to share.
+                model.fit(sparse.hstack(used, format="csr"), labels)
             fitted = present[-len(model.coef_) :]  # Two classes share one row of weights.
             weights[:, fitted], self._bias[fitted] = model.coef_.T, model.intercept_
         self._weights = np.split(weights, ends[:-1])

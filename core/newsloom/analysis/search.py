@@ -6,6 +6,8 @@ import numpy as np
 
 from newsloom.arrays import Floats, Ints, Sparse, top_indices
 
+_HELD = 0.33
+
 
 def best_of_each_family(scores: Floats, family_of: Ints, copy_of: Ints, count: int) -> Ints:
     """The top rows, one a family. Rows scored -inf never appear, and copies never appear twice.
@@ -41,8 +43,9 @@ class Familiarity:
     """Whether a text is of the corpus's world.
 
     The code cannot tell: it maps any text to somewhere among the articles. So a text is foreign
-    when both its words are unusual here, and no article shares many of them, each by the standard
-    that the corpus's own articles set.
+    when its words are unusual here and no article has a high cosine with it, both by the standard
+    that the corpus's own articles set. A few typed words cannot reach that standard, so it must
+    also be that no article holds much of the text's weight.
     """
 
     surprise_limit: float
@@ -52,8 +55,8 @@ class Familiarity:
     def of(cls, surprises: Floats, overlaps: Floats) -> "Familiarity":
         return cls(float(np.quantile(surprises, 0.95)), float(np.quantile(overlaps, 0.1)))
 
-    def is_foreign(self, surprise: float, overlap: float) -> bool:
-        return surprise > self.surprise_limit and overlap < self.overlap_limit
+    def is_foreign(self, surprise: float, overlap: float, held: float) -> bool:
+        return surprise > self.surprise_limit and overlap < self.overlap_limit and held < _HELD
 
 
 def surprises(counts: Sparse, holders: Ints, articles: int, unseen: int = 0) -> Floats:

@@ -8,8 +8,8 @@ from newsloom.arrays import Floats, Ints, Sparse, top_indices
 
 def coherence(counts: Sparse, word_lists: Ints) -> Floats:
     """Each list's mean NPMI over its pairs of words, by the articles that hold both: -1 to 1."""
-    columns, lists = np.unique(word_lists, return_inverse=True)
-    lists, articles = lists.reshape(word_lists.shape), counts.shape[0]
+    columns, articles = np.unique(word_lists), counts.shape[0]
+    lists = np.searchsorted(columns, word_lists)
     held = sparse.coo_matrix(counts[:, columns])
     holders = np.zeros((len(columns), -(-articles // 64)), np.uint64)  # a bit an article
     bits = np.uint64(1) << (held.row % 64).astype(np.uint64)

@@ -53,7 +53,7 @@ def map_figure(
     traces = [trace for trace in traces if len(trace["x"])] + ([] if ring is None else _ring(ring))
     hidden = {"visible": False}
     crowded = len(traces) > 9
-    legend = {"font": {"size": 11}, "itemsizing": "constant"}
+    legend: dict[str, Any] = {"font": {"size": 11}, "itemsizing": "constant"}
     legend |= {
         "orientation": "h",
         "x": 0,

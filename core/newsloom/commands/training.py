@@ -85,6 +85,4 @@ def run_import(args: argparse.Namespace) -> None:
     from newsloom.project.project import Project
 
     project = Project.unpack(args.file, args.project)
-    say(
-        f"Imported {len(project.ids):,} articles to {project.folder}."
-    )
+    say(f"Imported {len(project.ids):,} articles to {project.folder}.")

@@ -30,12 +30,14 @@ def product(inputs: Sparse | Floats, weights: Floats) -> Floats:
     return out
 
 
-def sigmoid(logits: Floats) -> Floats:
-    out = np.negative(logits)
-    np.clip(out, LOWEST_LOGIT, -LOWEST_LOGIT, out=out)
-    np.exp(out, out=out)
-    out += 1
-    return np.asarray(np.reciprocal(out, out=out))
+def sigmoid(drive: Floats, bias: Floats) -> Floats:
+    """The logistic function of `drive + bias`. Overwrites `drive`."""
+    share(
+        lambda a, b: kernels.sigmoid_in_place(drive, bias, -LOWEST_LOGIT, a, b),
+        len(drive),
+        cost=10 * drive.size,
+    )
+    return drive
 
 
 def softmax(logits: Floats) -> Floats:
@@ -56,6 +58,16 @@ def coin_flips(probabilities: Floats, rng: np.random.Generator) -> Floats:
     return (rng.random(probabilities.shape, np.float32) < probabilities).astype(probabilities.dtype)
 
 
+def sparse_coin_flips(probabilities: Floats, rng: np.random.Generator) -> Sparse:
+    """The same, where few are on."""
+    rows, columns = probabilities.shape
+    on = np.flatnonzero(rng.random((rows, columns), np.float32) < probabilities)
+    starts = np.searchsorted(on, np.arange(rows + 1) * columns)
+    return sparse.csr_matrix(
+        (np.ones(len(on), probabilities.dtype), on % columns, starts), (rows, columns)
+    )
+
+
 @dataclass(frozen=True)
 class Outer:
     """The gradient `inputs.T @ signals`, left as its factors, which are far smaller."""
@@ -64,5 +76,5 @@ class Outer:
     signals: Floats
 
     def dense(self) -> Floats:
-        rows = self.inputs.T.tocsr() if sparse.issparse(self.inputs) else self.inputs.T
-        return product(rows, self.signals)
+        rows = self.inputs.T
+        return product(rows if isinstance(rows, np.ndarray) else rows.tocsr(), self.signals)

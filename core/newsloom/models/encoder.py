@@ -27,8 +27,7 @@ class Layer:
 
     def __call__(self, inputs: Sparse | Floats) -> Floats:
         drive = product(inputs, self.weights)
-        drive += self.bias
-        out = drive if self.linear else sigmoid(drive)
+        out = drive + self.bias if self.linear else sigmoid(drive, self.bias)
         out -= self.centre
         return out
 

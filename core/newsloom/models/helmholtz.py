@@ -19,7 +19,7 @@ _REPLICAS = 8
 # A good start needs few, small steps.
 _STEPS = {"lsa": 80, "random": 400}
 _RATES = {"lsa": 0.1, "random": 0.2}
-_PROBE = 256
+_PROBE = 128
 
 
 class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -33,7 +33,7 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     steps : wake-sleep updates; 0 leaves the start as it is. Default: 80, or 400 from random
     weighting : "tfidf" weights words and evens out the articles' lengths; "none" is the paper's
     background : whether an always-on unit takes the words that all topics share
-    spare_units : units trained beyond `n_topics`. Those nearest to the corpus's own words go unused
+    spare_units : units trained beyond `n_topics`. Those that articles would miss least go unused
     learning_rate : the share of the way that a wake phase moves the odds. Default: 0.1, or 0.2
     random_state : the seed
 
@@ -120,9 +120,11 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     def _choose_topics(self, counts: Sparse) -> None:
         """Set the spare units aside, and number the rest by size."""
         model = self.model_
-        words, corpus = model.word_probabilities, model.corpus / model.corpus.sum()
-        nearness = np.sqrt(words * corpus).sum(axis=1)
-        model.units = np.sort(np.argsort(nearness, kind="stable")[: self.n_topics])
+        while len(model.units) > self.n_topics:
+            evidence = model.evidence(counts[self.rows_])
+            second, best = np.sort(evidence, axis=1)[:, -2:].T
+            missed = np.bincount(evidence.argmax(axis=1), best - second, len(model.units))
+            model.units = np.delete(model.units, missed.argmin())
         topics = model.assign(counts)
         sizes = np.bincount(topics[topics >= 0], minlength=self.n_topics)
         order = np.argsort(-sizes, kind="stable")

@@ -16,10 +16,45 @@ def sparse_product(
     for row in range(start, stop):
         total = out[row]
         total[:] = 0
-        for entry in range(indptr[row], indptr[row + 1]):
+        fours = indptr[row + 1] - (indptr[row + 1] - indptr[row]) % 4
+        for entry in range(indptr[row], fours, 4):  # Four at once touch `total` a quarter as often.
+            a, b, c, d = data[entry], data[entry + 1], data[entry + 2], data[entry + 3]
+            w, x = dense[indices[entry]], dense[indices[entry + 1]]
+            y, z = dense[indices[entry + 2]], dense[indices[entry + 3]]
+            for column in range(len(total)):
+                total[column] += a * w[column] + b * x[column] + c * y[column] + d * z[column]
+        for entry in range(fours, indptr[row + 1]):
             value, source = data[entry], dense[indices[entry]]
             for column in range(len(total)):
                 total[column] += value * source[column]
+
+
+@kernel
+def sigmoid_in_place(drive: Floats, bias: Floats, limit: float, start: int, stop: int) -> None:
+    """`1 / (1 + exp(-(drive + bias)))`, with the sum held within `limit` of zero.
+
+    Numba cannot vectorise `exp`, so it is a series for a 64th of the argument, squared six times.
+    """
+    for row in range(start, stop):
+        line = drive[row]
+        for column in range(len(line)):
+            x = min(max(np.float64(line[column] + bias[column]), -limit), limit) / -64
+            e = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x * (1 / 120 + x / 720)))))
+            for _ in range(6):
+                e *= e
+            line[column] = 1 / (1 + e)
+
+
+@kernel
+def signed_rows(above: Floats, below: Floats, centre: Floats, scale: float, sign: int) -> Floats:
+    """`scale * vstack([above - centre, sign * (below - centre)])`, in one pass."""
+    out = np.empty((2 * len(above), len(centre)), above.dtype)
+    for row in range(len(above)):
+        for column in range(len(centre)):
+            out[row, column] = scale * (above[row, column] - centre[column])
+        for column in range(len(centre)):
+            out[len(above) + row, column] = sign * scale * (below[row, column] - centre[column])
+    return out
 
 
 @kernel
@@ -88,7 +123,7 @@ def draw_words(odds: Floats, chances: Floats, out: Ints, start: int, stop: int) 
             piece = odds[row, index * block : (index + 1) * block]
             for word in range(len(piece)):
                 part += piece[word]
-            total += part
+            total += float(part)
             ends[index] = total
         for draw in range(chances.shape[1]):
             target = chances[row, draw] * total

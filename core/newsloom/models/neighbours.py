@@ -80,7 +80,7 @@ def _cell_centres(points: Floats) -> Floats:
     """A few rounds of spherical K-means on an even sample."""
     cells = min(len(points) // _CELL_ROWS, _EXACT_ROWS)
     sample = points[np.linspace(0, len(points) - 1, cells * 40).astype(int)]
-    centres = sample[::40]
+    centres: Floats = sample[::40]
     for _ in range(5):
         nearest = matmul(sample, centres.T).argmax(axis=1)
         centres = np.zeros_like(centres)

@@ -8,7 +8,6 @@ the words in the batch.
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from newsloom.arrays import Floats, Sparse
 from newsloom.models import kernels
@@ -33,10 +32,10 @@ class Optimiser:
             rule = (float(rate), decay, _MEMORY)
             if not isinstance(gradient, Outer):
                 _climb_dense(rows, gradient.reshape(rows.shape), state, rule)
-            elif sparse.issparse(gradient.inputs):
-                _climb_sparse(rows, gradient.inputs.T.tocsr(), gradient.signals, state, rule)  # type: ignore[union-attr]
-            else:
+            elif isinstance(gradient.inputs, np.ndarray):
                 _climb_dense(rows, gradient.dense(), state, rule)
+            else:
+                _climb_sparse(rows, gradient.inputs.T.tocsr(), gradient.signals, state, rule)
 
 
 def _climb_dense(

@@ -16,7 +16,7 @@ from scipy import sparse
 
 from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.models import kernels
-from newsloom.models.algebra import Outer, coin_flips, product, sigmoid, softmax
+from newsloom.models.algebra import Outer, coin_flips, product, sigmoid, softmax, sparse_coin_flips
 from newsloom.models.optimiser import Optimiser
 from newsloom.models.threads import matmul, share
 from newsloom.models.training import annealed, batches
@@ -75,16 +75,12 @@ class RBM:
     def hidden_centre(self) -> float:
         return 0.0 if self.linear else 0.5
 
-    def _centred(self, visible: Sparse | Floats) -> Sparse | Floats:
-        if self.length:
-            return visible
-        return np.asarray(_dense(visible) - self.visible_centre)
-
     def hidden_means(self, visible: Sparse | Floats) -> Floats:
         """E[h | v]."""
-        drive = product(self._centred(visible), self.weights)
-        drive += self.hidden_bias
-        return drive if self.linear else sigmoid(drive)
+        drive, bias = product(visible, self.weights), self.hidden_bias
+        if not self.length:  # The centre goes into the bias, so that sparse inputs stay sparse.
+            bias = bias - self.visible_centre @ self.weights
+        return drive + bias if self.linear else sigmoid(drive, bias)
 
     def sample_hidden(self, means: Floats, rng: np.random.Generator) -> Floats:
         if self.linear:
@@ -94,12 +90,15 @@ class RBM:
     def visible_probabilities(self, hidden: Floats) -> Floats:
         """p(v | h): each binary unit's chance of being on, or one distribution over the words."""
         drive = matmul(hidden - self.hidden_centre, self.weights.T)
-        drive += self.visible_bias
-        return softmax(drive) if self.length else sigmoid(drive)
+        if self.length:
+            return softmax(np.add(drive, self.visible_bias, out=drive))
+        return sigmoid(drive, self.visible_bias)
 
-    def sample_visible(self, probabilities: Floats, rng: np.random.Generator) -> Sparse | Floats:
+    def sample_visible(
+        self, probabilities: Floats, rng: np.random.Generator, as_sparse: bool = True
+    ) -> Sparse | Floats:
         if not self.length:
-            return coin_flips(probabilities, rng)
+            return (sparse_coin_flips if as_sparse else coin_flips)(probabilities, rng)
         rows = len(probabilities)
         chances = rng.random((rows, self.length))
         words = np.empty(chances.shape, np.int32)
@@ -118,20 +117,28 @@ class RBM:
         for _ in range(gibbs_steps):
             states = self.sample_hidden(hidden_again, rng)
             expected = self.visible_probabilities(states)
-            reconstruction = expected if self.mean_field else self.sample_visible(expected, rng)
+            reconstruction: Sparse | Floats = expected
+            if not self.mean_field:
+                reconstruction = self.sample_visible(expected, rng, sparse.issparse(data))
             hidden_again = self.hidden_means(reconstruction)
         return Chain(data, hidden, states, expected, reconstruction, hidden_again)
 
     def gradient(self, chain: Chain) -> tuple[Outer, Floats, Floats]:
         """x mu - x' mu', as a mean over the batch, for each of `parameters`."""
-        size = len(chain.hidden)
-        both = [self._centred(chain.data), self._centred(chain.reconstruction)]
-        visible = sparse.vstack(both, format="csr") if self.length else np.vstack(both)
-        signs = np.repeat(np.array([1, -1], chain.hidden.dtype) / size, size)
-        hidden = np.vstack([chain.hidden, chain.hidden_again])
-        hidden -= self.hidden_centre
-        hidden *= signs[:, None]
-        return Outer(visible, hidden), visible.T @ signs, hidden.sum(axis=0)
+        size, centre = len(chain.hidden), np.full_like(self.hidden_bias, self.hidden_centre)
+        hidden = kernels.signed_rows(chain.hidden, chain.hidden_again, centre, 1 / size, -1)
+        signs = np.repeat(np.array([1, -1], hidden.dtype) / size, size)
+        hidden_sum = np.ones_like(signs) @ hidden
+        if not sparse.issparse(chain.data):
+            centred = kernels.signed_rows(
+                chain.data, chain.reconstruction, self.visible_centre, 1.0, 1
+            )
+            return Outer(centred, hidden), signs @ centred, hidden_sum
+        # The centre is the same for every article, so one more row subtracts it from them all.
+        last = sparse.csr_matrix(-self.visible_centre)
+        words = sparse.vstack([chain.data, chain.reconstruction, last], format="csr")
+        visible_sum = words.T @ np.pad(signs, (0, 1))
+        return Outer(words, np.vstack([hidden, hidden_sum])), visible_sum, hidden_sum
 
     def reconstruction_error(self, data: Sparse | Floats) -> float:
         """Cross-entropy of the data under its mean-field reconstruction, in nats a word or unit."""
@@ -140,7 +147,7 @@ class RBM:
             words = sparse.coo_matrix(data)
             return float(-words.data @ np.log(expected[words.row, words.col]) / words.data.sum())
         on, target = np.clip(expected, 1e-6, 1 - 1e-6), _dense(data)
-        return float(-np.mean(target * np.log(on) + (1 - target) * np.log1p(-on)))
+        return float(-np.mean(target * np.log(on) + (1 - target) * np.log(1 - on)))
 
 
 def _dense(batch: Sparse | Floats) -> Floats:

@@ -6,10 +6,11 @@ cut into the same pieces, so a result does not depend on which thread took which
 """
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -27,22 +28,31 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(THREADS, thread_name_prefix="newsloom")
 
 
+@lru_cache(maxsize=1)
+def _controller(modules: int) -> ThreadpoolController:
+    """Finding the libraries is slow, and only an import can bring a new one."""
+    return ThreadpoolController()
+
+
 @contextmanager
 def own_threads() -> Iterator[None]:
     """Keep BLAS and OpenMP on the calling thread."""
-    with ThreadpoolController().limit(limits=1):
+    with _controller(len(sys.modules)).limit(limits=1):
         yield
 
 
 def share(work: Callable[[int, int], object], size: int, cost: float) -> None:
     """Call `work(start, stop)` over `range(size)`; `cost` is its rough count of multiplications."""
-    pieces = THREADS if cost > _WORTH_SHARING else 1
-    edges = [size * piece // pieces for piece in range(pieces + 1)]
+    if cost < _WORTH_SHARING:
+        work(0, size)
+        return
+    edges = [size * piece // THREADS for piece in range(THREADS + 1)]
     pool = _pool(os.getpid())
-    others = [pool.submit(work, edges[i], edges[i + 1]) for i in range(1, pieces)]
-    work(edges[0], edges[1])
-    for other in others:
-        other.result()
+    with own_threads():
+        others = [pool.submit(work, edges[i], edges[i + 1]) for i in range(1, THREADS)]
+        work(edges[0], edges[1])
+        for other in others:
+            other.result()
 
 
 def matmul(left: Floats, right: Floats) -> Floats:

@@ -15,7 +15,7 @@ _ROUNDS = 25
 def mean_counts(inputs: Sparse) -> Floats:
     """Each word's mean over the articles, never quite zero."""
     mean = np.asarray(inputs.mean(axis=0), np.float32).ravel()
-    return np.maximum(mean, 1e-4 * mean.mean())
+    return np.asarray(np.maximum(mean, 1e-4 * mean.mean()))
 
 
 def random_start(
@@ -49,7 +49,7 @@ def informed_start(
 
 def _odds(topics: Floats, background: Floats, replicas: int) -> Floats:
     on = np.minimum(np.vstack([topics, background]) / replicas, 0.9)
-    return (on / (1 - on)).astype(np.float32)
+    return np.asarray(on / (1 - on), np.float32)
 
 
 def lsa_clusters(

@@ -17,7 +17,7 @@ from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.models import kernels
 from newsloom.models.algebra import Outer, coin_flips, product, sigmoid
 from newsloom.models.optimiser import Optimiser
-from newsloom.models.threads import share
+from newsloom.models.threads import matmul, share
 from newsloom.models.weighting import row_sums
 
 _LEAST_ODDS = 1e-12
@@ -50,7 +50,7 @@ class Networks:
 
     def recognise(self, counts: Sparse) -> Floats:
         """q(z = 1 | counts)."""
-        return sigmoid(product(counts, self.weights) + self.bias)
+        return sigmoid(product(counts, self.weights), self.bias)
 
     def expected_counts(self, states: Floats) -> Floats:
         """The mean number of each word's replicas that these states switch on."""
@@ -150,7 +150,9 @@ class Networks:
         orders = gammaln(self.replicas + 1) - gammaln(n + 1) - gammaln(self.replicas - n + 1)
         present = n * np.log(self._odds_at(on, rows, counts.indices)) + orders
         distinct, which, _ = _distinct(on)
-        absent = self.replicas * np.log1p(distinct @ self.odds).sum(axis=1)
+        totals = matmul(distinct, self.odds)
+        totals += 1
+        absent = self.replicas * np.log(totals, out=totals).sum(axis=1)
         return np.asarray(np.bincount(rows, present, len(on)) - absent[which])
 
     def free_energy(self, counts: Sparse, rng: np.random.Generator) -> Floats:

@@ -47,7 +47,9 @@ def within(
         found &= (articles["date"] < _day(until) + pd.Timedelta(days=1)).to_numpy()
     for column, values in (where or {}).items():
         if column not in articles:
-            raise NewsloomError(f"There is no column {column!r}. They are: {', '.join(articles)}.")
+            raise NewsloomError(
+                f"There is no column {column!r}. They are: {', '.join(articles.columns)}."
+            )
         found &= articles[column].isin([values] if isinstance(values, str) else values).to_numpy()
     return found
 

@@ -9,7 +9,7 @@ import pandas as pd
 from newsloom.analysis import polarity, search
 from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, unit_rows
 from newsloom.errors import NewsloomError
-from newsloom.models.weighting import tfidf, with_values
+from newsloom.models.weighting import presence, tfidf, with_values
 from newsloom.project.guesses import Guesses
 from newsloom.project.run import Run
 
@@ -81,8 +81,9 @@ def _is_foreign(run: Run, counts: Sparse, unseen: int) -> bool:
     weights = (1 + np.log(counts.data)) * run.idf[counts.indices]
     length = np.sqrt((weights**2).sum() + unseen * run.idf.max() ** 2) + 1e-9
     overlap = (with_values(counts, weights / length) @ by_word).max()
+    held = (presence(by_word[counts.indices]).T @ (weights / length) ** 2).max()
     surprise = search.surprises(counts, holders, len(run.distinct), unseen)[0]
-    return familiarity.is_foreign(float(surprise), float(overlap))
+    return familiarity.is_foreign(float(surprise), float(overlap), float(held))
 
 
 def _space(run: Run, query: Query, meaning: str) -> tuple[Floats | Sparse, Floats]:
@@ -127,6 +128,7 @@ def find(
     scores = np.where(allowed, cosines, -np.inf)
     rows = search.best_of_each_family(scores, groups, run.copy_of, count)
     listed, ids = run.copy_of[rows], run.store.ids
+    folded = [ids.take(_folded(run, row, allowed, listed, fold)).tolist() for row in rows]
     return (
         run.articles[["id", "title", "text", "label", "date"]]
         .iloc[rows]
@@ -134,7 +136,7 @@ def find(
             score=np.minimum(cosines[rows], 1).astype(float),
             match=search.strength(cosines[rows], _usual_cosines(run, articles, meaning)),
             topic=run.topics[rows],
-            folded=[ids.take(_folded(run, row, allowed, listed, fold)).tolist() for row in rows],
+            folded=pd.Series(folded, rows, dtype=object),
         )
     )
 

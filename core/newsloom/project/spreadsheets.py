@@ -69,7 +69,7 @@ def _defused(cells: pd.Series) -> pd.Series:
 
 
 def _write_csv(table: pd.DataFrame, file: IO[bytes]) -> None:
-    for name in table.select_dtypes("str"):
+    for name in table.columns[table.dtypes == "str"]:
         table[name] = _defused(table[name])
     table.columns = pd.Index(_defused(pd.Series(table.columns, dtype="str")))
     file.write("\ufeff".encode())  # Without this mark, Excel takes UTF-8 for a local code page.
@@ -79,7 +79,7 @@ def _write_csv(table: pd.DataFrame, file: IO[bytes]) -> None:
 def _write_xlsx(table: pd.DataFrame, file: IO[bytes]) -> None:
     import xlsxwriter
 
-    for name in table.select_dtypes("str"):
+    for name in table.columns[table.dtypes == "str"]:
         cells = table[name]
         longest = int(cells.str.len().fillna(0).max()) if len(cells) else 0
         for start in range(0, longest if longest > _XLSX_CELL else 0, _XLSX_CELL):

@@ -123,7 +123,7 @@ class Store:
                 loaded = self._loaded = (
                     stamp,
                     table,
-                    pd.Index(table[list(CORE_COLUMNS)]["id"], object),
+                    pd.Index(table[list(CORE_COLUMNS)]["id"], dtype="object"),
                 )
         return loaded[1:]
 

@@ -36,7 +36,7 @@ def article_table(run: Run, rows: Ints | None = None, codes: bool = True) -> pd.
         parts.append(pd.DataFrame(run.codes[chosen], found.index, columns))
     articles = run.articles.iloc[chosen]
     unused = [name for name in ("original_title", "original_text") if articles[name].isna().all()]
-    own, ours = extra_columns(articles), [name for part in parts for name in part]
+    own, ours = extra_columns(articles), [name for part in parts for name in part.columns]
     renamed = unique_names(own, [*ours, *articles.columns.difference(own)])
     articles = articles.drop(columns=unused).rename(columns=dict(zip(own, renamed, strict=True)))
     return pd.concat([articles, *parts], axis="columns")

@@ -51,7 +51,7 @@ class UnitLayer(ABC):
     def is_on(self, activations: Floats, units: slice = slice(None)) -> Bools:
         """By default, whether a unit is over one and a half standard deviations above its mean."""
         mean, spread = self._moments
-        return activations > (mean + np.maximum(1.5 * spread, 1e-6))[units]
+        return np.asarray(activations > (mean + np.maximum(1.5 * spread, 1e-6))[units])
 
     @cached_property
     def sampled(self) -> Floats:
@@ -94,7 +94,7 @@ class UnitLayer(ABC):
         """Articles at even steps through those in which the unit is on."""
         ranked = self.ranked(unit, low_end)
         on = ranked[self.members(unit, low_end)[ranked]]
-        return on[np.unique((np.array([0.25, 0.5, 0.75, 0.95]) * len(on)).astype(int))[: len(on)]]
+        return on[sorted({int(share * len(on)) for share in (0.25, 0.5, 0.75, 0.95) if len(on)})]
 
     def with_word(self, typed: str) -> Ints:
         """The units named so, or with a typed word among their first 30."""
