@@ -144,7 +144,7 @@ def _scores(side: str, out: Path, corpus: Corpus) -> tuple[str, str]:
 def file_to_map(options: Options) -> None:
     corpus, python = source(options, "newsgroups").corpus(), options.bertopic_python
     title = f"From a file of {len(corpus.articles):,} posts to codes, topics and a map, once"
-    first = f"First run, {_FIRST_RUN} posts" + ("" if options.keep_cache else ", compiling")
+    first = "First run" + ("" if options.keep_cache else ", compiling")
     table(title, "Side", *_TIMES[:2], f"{first} (s)", "Peak memory (GB)", "P@10", "NMI")
     sides, theirs = ["BERTopic", "Newsloom"], None
     if python is None and not find_spec("bertopic"):
@@ -159,7 +159,9 @@ def file_to_map(options: Options) -> None:
             if not options.keep_cache:
                 environment["NUMBA_CACHE_DIR"] = os.fspath(folder / f"{side}-cache")
             command = partial(_command, side, python or sys.executable)
-            cold = _measured(command(folder / "few.jsonl", folder / f"{side}-few"), environment)[0]
+            # Newsloom's UMAP runs other code for many posts. BERTopic's is forced to for a few.
+            opener = folder / ("few.jsonl" if side == "BERTopic" else "all.jsonl")
+            cold = _measured(command(opener, folder / f"{side}-first"), environment)[0]
             environment["HF_HUB_OFFLINE"] = "1"  # The peer's time must hold no download.
             seconds, peak = _measured(command(folder / "all.jsonl", folder / side), environment)
             ratio, theirs = f"{theirs / seconds:.1f}" if theirs else "", seconds

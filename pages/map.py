@@ -37,6 +37,8 @@ def show() -> None:
             help="Draws the map once for each label, side by side, by the guesses.",
         )
     atlas = Atlas(run, guided)
+    if address.changed("article", "map"):
+        st.session_state.pop(_selection_key(run), None)
     selection: Ints | None = st.session_state.get(_selection_key(run))
     matches = filters.matching(run.articles, search) if search.strip() else None
     lit = matches if selection is None else np.isin(np.arange(len(run)), selection)

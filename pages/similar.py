@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from newsloom.arrays import Bools
+from newsloom.arrays import Bools, top_indices
 from newsloom.corpus.articles import extra_columns, headlines
 from newsloom.project import filters, similar
 from newsloom.project.guesses import Guesses
@@ -52,7 +52,9 @@ def show() -> None:
 
 def _query(run: Run) -> Query | None:
     kinds = ["An article", "Pasted text"]
-    if st.segmented_control("Start from", kinds, default=kinds[0], required=True) == kinds[1]:
+    if address.changed("article", "similar") or "start from" not in st.session_state:
+        st.session_state["start from"] = kinds[0]
+    if st.segmented_control("Start from", kinds, required=True, key="start from") == kinds[1]:
         return _pasted(run)
     row = cards.open_row(run)
     row = cards.typical_row(run) if row is None else row
@@ -72,12 +74,16 @@ def _query(run: Run) -> Query | None:
             )
     st.session_state["last search"] = search
     address.put(article=run.store.ids[row])
+    address.changed("article", "similar")  # This page's own choice is no link.
 
     others: list[int] = st.session_state.setdefault(f"query {run.store.folder.name}", [])
     rows = np.unique([*others, row]).astype(int)
     with st.container(border=True):
         cards.card(run, row, length=None)
         cards.links(run, row, ("map", "units"))
+        with st.container(horizontal=True):
+            for unit in top_indices(run.codes[row], 2 * run.known[row]):
+                navigation.link("units", f"Code unit {unit}", layer="code", unit=unit)
     for other in rows[rows != row]:
         with st.container(horizontal=True, wrap=False, border=True):
             cards.card(run, other, length=0)

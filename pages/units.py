@@ -52,10 +52,7 @@ def _overview(layer: UnitLayer, search: str) -> None:
     given = layer.given_names()
     shown = (
         table.assign(
-            name=[
-                given.get(unit, "dead" if dead else None)
-                for unit, dead in zip(table["unit"], table["dead"], strict=True)
-            ],
+            name=table["unit"].map(given).astype("str").mask(table["dead"], "dead"),
             words=table["words"].str.join(", "),
             use=100 * table["use"],
         )

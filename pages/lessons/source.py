@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from newsloom.lessons.material import Material
+from newsloom.lessons.material import FEWEST_ARTICLES, Material
 from newsloom.lessons.trained import Trained
 from newsloom.project.project import Project
 from pages.lessons import parts
@@ -13,7 +13,7 @@ from pages.parts import address, current
 
 def choose() -> None:
     choices, project = {"sample": "Built-in sample"}, current.project()
-    if project is not None and not project.stored_articles.empty:
+    if project is not None and len(project.ids) >= FEWEST_ARTICLES:
         choices["project"] = "This project"
     parts.setting(
         "lesson_on",

@@ -38,6 +38,13 @@ def put(**values: object) -> None:
             st.query_params[name] = str(value)
 
 
+def changed(name: str, asker: str) -> bool:
+    """Whether a parameter has changed since `asker` last looked, as when a link was followed."""
+    key = f"{name} as seen by {asker}"
+    before, st.session_state[key] = st.session_state.get(key), get(name)
+    return bool(before != get(name))
+
+
 def open_project(folder_name: str | None) -> None:
     """Move to another project, and forget all that belonged to the last."""
     put(**dict.fromkeys({*_kept(), *st.query_params}))

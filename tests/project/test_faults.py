@@ -119,6 +119,14 @@ def test_a_full_disk_at_any_write_gives_a_message_and_loses_nothing(
     assert not list(tmp_path.rglob(".draft-*"))
 
 
+def test_an_import_clears_old_drafts_but_not_one_being_written(project, news):
+    old, fresh = project.folder / ".draft-old", project.folder / ".draft-fresh"
+    old.touch(), fresh.touch()
+    os.utime(old, (0, 0))
+    project.add(news[:1])
+    assert fresh.exists() and not old.exists()
+
+
 def test_a_label_on_a_full_disk_is_refused_whole(worked_on, monkeypatch):
     project, check = worked_on
     connect = sqlite3.connect

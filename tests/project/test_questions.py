@@ -116,6 +116,15 @@ def test_labels_are_kept_apart_from_guesses_and_can_be_undone(project):
     assert pd.isna(row["label"]) and row["guess"] in ("positive", "negative", "neutral")
 
 
+def test_an_export_keeps_the_files_label_beside_the_analysts(project):
+    article = project.articles.query("label == 'positive'")["id"].iloc[0]
+    project.set_labels({article: "negative"})
+    changed = project.table().dropna(subset="file_label")
+    assert changed[["id", "label", "file_label"]].to_numpy().tolist() == [
+        [article, "negative", "positive"]
+    ]
+
+
 def test_a_labelled_articles_probability_has_not_seen_its_label(project):
     """Random labels could be learned by heart, but not predicted."""
     labels = np.random.default_rng(0).choice(["positive", "negative"], 500)

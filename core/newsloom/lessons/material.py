@@ -16,7 +16,7 @@ from newsloom.text.vectorizer import Vectorizer
 # Four subjects are few enough to see each one's unit at a glance.
 SECTORS = ("Airlines", "Banking", "Carmakers", "Energy")
 _WORDS = 400
-_FEWEST, _MOST = 30, 1000
+FEWEST_ARTICLES, _MOST = 30, 1000
 _LONGEST = 1000  # characters read of each article
 
 
@@ -59,9 +59,9 @@ class Material:
 
 
 def _check_enough(articles: int) -> None:
-    if articles < _FEWEST:
+    if articles < FEWEST_ARTICLES:
         raise NewsloomError(
-            f"The lessons need {_FEWEST} different articles that share some words, and this "
+            f"The lessons need {FEWEST_ARTICLES} different articles that share some words, and this "
             f"project has {articles}. Add more, or choose the built-in sample."
         )
 

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 
 import numpy as np
@@ -20,6 +21,7 @@ from newsloom.arrays import Floats
 THREADS = min(os.cpu_count() or 1, 4)
 # Below this many multiplications, waking a thread costs more than it saves.
 _WORTH_SHARING = 2_000_000
+_pinned = ContextVar("pinned", default=False)
 
 
 @cache
@@ -37,8 +39,15 @@ def _controller(modules: int) -> ThreadpoolController:
 @contextmanager
 def own_threads() -> Iterator[None]:
     """Keep BLAS and OpenMP on the calling thread."""
-    with _controller(len(sys.modules)).limit(limits=1):
+    if _pinned.get():
         yield
+        return
+    token = _pinned.set(True)
+    try:
+        with _controller(len(sys.modules)).limit(limits=1):
+            yield
+    finally:
+        _pinned.reset(token)
 
 
 def share(work: Callable[[int, int], object], size: int, cost: float) -> None:

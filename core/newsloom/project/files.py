@@ -9,7 +9,7 @@ import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -61,10 +61,7 @@ def whole(path: Path) -> Iterator[Path]:
                         os.fsync(file.fileno())
             _rename(draft, path)
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
-        elif draft.exists():
-            draft.unlink()
+        _discard(draft)
 
 
 def _rename(source: Path, target: Path) -> None:
@@ -85,6 +82,21 @@ def remove_folder(path: Path) -> None:
         doomed = path.with_name(f".deleted-{uuid.uuid4().hex[:12]}")
         _rename(path, doomed)
     shutil.rmtree(doomed, ignore_errors=True)
+
+
+def sweep(folder: Path) -> None:
+    """Remove the drafts that killed processes left in a folder more than a day ago."""
+    for draft in folder.glob(".draft-*"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < time.time() - 24 * 3600:
+                _discard(draft)
+
+
+def _discard(draft: Path) -> None:
+    if draft.is_dir():
+        shutil.rmtree(draft, ignore_errors=True)
+    elif draft.exists():
+        draft.unlink()
 
 
 def write_json(path: Path, value: object) -> None:

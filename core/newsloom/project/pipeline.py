@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
@@ -33,9 +33,10 @@ def carry_out(job: Job, watch: Callable[[Status], object] | None = None) -> None
     """Do whatever the job still lacks, in this process, and leave its last status behind."""
     tracker = Tracker(job, watch)
     try:
-        with _mapper(job) as wait_for_map:
-            if not job.has_models:
-                with _turn_to_train(tracker):
+        with ExitStack() as until_mapped:
+            with _turn_to_train(tracker):
+                wait_for_map = until_mapped.enter_context(_mapper(job))
+                if not job.has_models:
                     _train(Store(job.folder.parents[1]), job, tracker)
             wait_for_map(tracker)
     except (Stopped, KeyboardInterrupt):

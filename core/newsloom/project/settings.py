@@ -18,6 +18,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "layer_sizes": (1000, 500, 250, 100),
         "units": "binary",
         "epochs": 10,
+        "learning_rate": 0.05,
         "fine_tune": False,
     },
     "chang-zhang": {

@@ -159,9 +159,8 @@ def _folded(run: Run, row: int, allowed: Bools, listed: Ints, fold: bool) -> Int
     """The rows that a listed row stands for: its copies, and unlisted ones of its family."""
     rows = np.flatnonzero(run.family_of == run.family_of[row])
     copies = run.copy_of[rows] == run.copy_of[row]
-    return rows[
-        allowed[rows] & (rows != row) & (copies | (fold & ~np.isin(run.copy_of[rows], listed)))
-    ]
+    unlisted = ~np.isin(run.copy_of[rows], listed)
+    return np.asarray(rows[allowed[rows] & (rows != row) & (copies | (fold & unlisted))])
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from newsloom.corpus.articles import CORE_COLUMNS, Merge, empty_articles, merge_
 from newsloom.corpus.report import Report
 from newsloom.errors import NewsloomError
 from newsloom.project.edits import Edits, Origin
-from newsloom.project.files import read_json, reading, whole, write_json, writing
+from newsloom.project.files import read_json, reading, sweep, whole, write_json, writing
 
 FORMAT = 1
 LONGEST_NAME = 200
@@ -172,6 +172,7 @@ class Store:
 
     def append(self, articles: pd.DataFrame, report: Report) -> Merge:
         with self.locked():
+            sweep(self.folder)
             merge = merge_articles(self.stored_articles, articles)
             log = [*self._import_log(), [now(), report.to_json()]]
             _write_articles(self._table, merge.articles, log)

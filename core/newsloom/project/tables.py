@@ -30,6 +30,9 @@ def article_table(run: Run, rows: Ints | None = None, codes: bool = True) -> pd.
         x=run.places[:, 0],
         y=run.places[:, 1],
     ).iloc[chosen]
+    replaced = run.stored_articles["label"].where(lambda own: own != run.articles["label"])
+    if replaced.notna().any():
+        found["file_label"] = replaced.iloc[chosen]
     parts = [found]
     if codes:
         columns = [f"code_{unit}" for unit in range(run.codes.shape[1])]

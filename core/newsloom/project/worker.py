@@ -45,11 +45,12 @@ def _warm(folder: Path) -> None:
     from newsloom import HelmholtzMachine, RBMEncoder
     from newsloom.analysis.layout import umap_layout
 
-    counts = np.random.default_rng(0).poisson(0.5, (300, 40))
-    codes = RBMEncoder((16, 8)).fit_transform(counts)
-    HelmholtzMachine(2, steps=2).fit(counts)
-    with _compiling():
-        umap_layout(codes, seed=0)
+    counts = np.random.default_rng(0).poisson(0.5, (10_000, 40))
+    codes = RBMEncoder((16, 8)).fit(counts[:300]).transform(counts)
+    HelmholtzMachine(2, steps=2).fit(counts[:300])
+    for size in (300, len(codes)):  # UMAP runs other code above about a thousand points.
+        with _compiling():
+            umap_layout(codes[:size], seed=0)
     _warm_mark().touch()
 
 
