@@ -40,6 +40,8 @@ def highlighted(run: Run, text: str, marked: Marks, length: int = _LONGEST_SHOWN
     if places and places[0][1] > length:
         start = max(text.rfind(" ", places[0][0] - 60, places[0][0] - 20) + 1, places[0][0] - 60)
     end = min(start + length, len(text))
+    if end < len(text) and (space := text.rfind(" ", end - 15, end)) > start:
+        end = space
     pieces, done = ["…" * (start > 0)], start
     for first, last, column in places:
         if done <= first and last <= end:

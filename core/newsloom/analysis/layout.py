@@ -9,6 +9,7 @@ from newsloom.arrays import Bools, Floats, Ints, unit_rows
 # UMAP lays out at most this many articles. The others are placed among their neighbours.
 MOST_LAID_OUT = 30_000
 _NEIGHBOURS = 15
+_SMALL = 5000
 _FEWEST_FOR_UMAP = 8
 
 
@@ -30,13 +31,15 @@ def umap_layout(codes: Floats, seed: int) -> Floats:
 
     if len(codes) < _FEWEST_FOR_UMAP:
         return quick_layout(unit_rows(codes))
-    count = min(_NEIGHBOURS, len(codes) // 2)
+    # In a small corpus, a few stories from each template would otherwise make an island apiece.
+    small = len(codes) <= _SMALL
+    count = min(max(_NEIGHBOURS, min(len(codes) // 20, 100) * small), len(codes) // 2)
     ids, cosines = dense_neighbours(codes, count - 1)
     ids = np.column_stack([np.arange(len(codes), dtype=np.int32), ids])
     distances = np.column_stack([np.zeros(len(codes), np.float32), np.maximum(1 - cosines, 0)])
     mapper = UMAP(
         n_neighbors=count,
-        min_dist=0.25,
+        min_dist=0.7 if small else 0.25,
         metric="cosine",
         precomputed_knn=(ids, distances),
         force_approximation_algorithm=True,

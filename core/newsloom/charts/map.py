@@ -48,7 +48,7 @@ def map_figure(
         traces.append(_points(blank, colouring.missing, color=GREY, size=0.8 * size, opacity=0.4))
     style = {"size": size, "opacity": 0.75}
     if len(valued) < len(blank):  # A few labels must stand out from thousands of points.
-        style = {"size": size + 4, "opacity": 1, "line": {"color": "white", "width": 1}}
+        style = {"size": max(size + 1, 8), "opacity": 1, "line": {"color": "white", "width": 0.7}}
     traces += _categories(valued, colours, style) if colours else [_scale(valued, size)]
     traces = [trace for trace in traces if len(trace["x"])] + ([] if ring is None else _ring(ring))
     hidden = {"visible": False}
@@ -154,7 +154,7 @@ def _names(regions: pd.DataFrame) -> list[dict[str, Any]]:
     for index, place in enumerate(places):
         if not (np.abs(places[kept] - place) <= room).all(axis=1).any():
             kept.append(index)
-    style = {"showarrow": False, "bgcolor": "rgba(30,34,48,0.72)", "borderpad": 2}
+    style = {"showarrow": False, "yshift": 14, "bgcolor": "rgba(30,34,48,0.72)", "borderpad": 2}
     return [
         {
             "x": x,

@@ -61,8 +61,8 @@ class Material:
 def _check_enough(articles: int) -> None:
     if articles < FEWEST_ARTICLES:
         raise NewsloomError(
-            f"The lessons need {FEWEST_ARTICLES} different articles that share some words, and this "
-            f"project has {articles}. Add more, or choose the built-in sample."
+            f"The lessons need {FEWEST_ARTICLES} different articles that share some words, and "
+            f"this project has {articles}. Add more, or choose the built-in sample."
         )
 
 

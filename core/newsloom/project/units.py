@@ -8,7 +8,7 @@ from scipy import sparse
 
 from newsloom.arrays import Bools, Floats, Ints, Sparse, unit_rows
 from newsloom.errors import NewsloomError
-from newsloom.models.weighting import to_length
+from newsloom.models.weighting import presence, to_length
 from newsloom.project.run import Run
 from newsloom.project.unit_layer import UnitLayer
 
@@ -82,10 +82,10 @@ class CodeUnits(UnitLayer):
 
     def distributions(self, units: Ints, low_end: bool = False) -> tuple[Floats, Floats]:
         articles = self.run.remember(
-            "shares", lambda: to_length(self.run.model_counts[self._rows], 1)
+            "shares", lambda: to_length(presence(self.run.model_counts[self._rows]), 1)
         )
         drive = self.sampled[:, units].T * (-1 if low_end else 1)
-        drivers = min(max(len(self._rows) // 50, 20), len(self._rows) // 3)
+        drivers = min(max(len(self._rows) // 20, 20), len(self._rows) // 3)
         cut = np.partition(drive, -drivers, axis=1)[:, -drivers, None]
         weights = sparse.csr_matrix(np.where(drive >= cut, np.maximum(drive, 1e-6), 0))
         baseline = np.asarray(articles.mean(axis=0)).ravel()

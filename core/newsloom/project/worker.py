@@ -48,7 +48,7 @@ def _warm(folder: Path) -> None:
     counts = np.random.default_rng(0).poisson(0.5, (10_000, 40))
     codes = RBMEncoder((16, 8)).fit(counts[:300]).transform(counts)
     HelmholtzMachine(2, steps=2).fit(counts[:300])
-    for size in (300, len(codes)):  # UMAP runs other code above about a thousand points.
+    for size in (300, 2000, len(codes)):  # UMAP runs other code for more points.
         with _compiling():
             umap_layout(codes[:size], seed=0)
     _warm_mark().touch()
