@@ -27,7 +27,11 @@ def show() -> None:
     with bar:
         colouring = _colouring(Atlas(run), can_guess)
         search = st.text_input(
-            "Search", key="map search", placeholder="Words to light up", width=190
+            "Search",
+            key="map search",
+            on_change=lambda: address.put(article=None),
+            placeholder="Words to light up",
+            width=190,
         )
         tool = st.segmented_control(
             "Tool", _TOOLS, default="pan", required=True, format_func=_TOOLS.__getitem__
@@ -37,7 +41,7 @@ def show() -> None:
             help="Draws the map once for each label, side by side, by the guesses.",
         )
     atlas = Atlas(run, guided)
-    if address.changed("article", "map"):
+    if address.changed("article", "map") and address.get("article"):
         st.session_state.pop(_selection_key(run), None)
     selection: Ints | None = st.session_state.get(_selection_key(run))
     matches = filters.matching(run.articles, search) if search.strip() else None

@@ -194,9 +194,7 @@ def _results(run: Run, query: Query, found: pd.DataFrame, meaning: str) -> None:
 
 
 def _compare(run: Run, ours: pd.DataFrame, theirs: pd.DataFrame) -> None:
-    st.caption(
-        f"The two lists have {len(ours.index.intersection(theirs.index))} articles in common."
-    )
+    st.caption(f"In both lists: {len(ours.index.intersection(theirs.index))}.")
     for column, (title, found) in zip(
         st.columns(2), (("Newsloom", ours), ("TF-IDF", theirs)), strict=True
     ):

@@ -94,3 +94,19 @@ def test_pasted_text_gets_a_topic_and_a_guess_unless_it_is_foreign(project, news
 def test_a_damaged_project_is_explained_on_the_page(project):
     (project.folder / "runs/1/results-0/codes.npz").write_bytes(b"")
     assert "codes.npz is damaged" in html(open_page("similar"))
+
+
+def test_projects_can_be_renamed_created_and_switched(project):
+    page = open_page("articles", tab="Projects")
+
+    def submit(field, value, button):
+        next(own for own in page.text_input if own.label == field).set_value(value)
+        checked(next(own for own in page.button if own.label == button).click().run())
+
+    submit("Name", "Desk", "Rename")
+    assert project.name == "Desk"
+    submit("Name of an empty project", "../Second", "Create")
+    assert Project(project.folder.parent / "second").name == "../Second"
+    assert page.sidebar.selectbox[0].value == "second"
+    checked(page.sidebar.selectbox[0].set_value("news").run())
+    assert page.query_params["project"] in ("news", ["news"])

@@ -8,7 +8,16 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from newsloom.arrays import Floats
-from newsloom.charts.style import CATEGORIES, GREY, SCALE, colours_of, framed, in_order, shortened
+from newsloom.charts.style import (
+    CATEGORIES,
+    GREY,
+    LIT,
+    SCALE,
+    colours_of,
+    framed,
+    in_order,
+    shortened,
+)
 
 Trace = dict[str, Any]
 HEIGHT = 620
@@ -45,7 +54,11 @@ def map_figure(
             style = {"color": colours.get(str(name), GREY), "size": size, "opacity": 0.35}
             traces.append(_points(group, f"guessed {name}", symbol="circle-open", **style))
     else:
-        traces.append(_points(blank, colouring.missing, color=GREY, size=0.8 * size, opacity=0.4))
+        # Grey among grey would not light up.
+        style = (
+            {"color": LIT, "opacity": 0.7} if "lit" in points else {"color": GREY, "opacity": 0.4}
+        )
+        traces.append(_points(blank, colouring.missing, size=0.8 * size, **style))
     style = {"size": size, "opacity": 0.75}
     if len(valued) < len(blank):  # A few labels must stand out from thousands of points.
         style = {"size": max(size + 1, 8), "opacity": 1, "line": {"color": "white", "width": 0.7}}
@@ -149,7 +162,7 @@ def _ring(places: Floats) -> list[Trace]:
 def _names(regions: pd.DataFrame) -> list[dict[str, Any]]:
     """Larger topics first. A name that would cover another is left to the legend."""
     places = regions[["x", "y"]].to_numpy()
-    room = np.ptp(places, axis=0) * [0.22, 0.045]
+    room = np.ptp(places, axis=0) * [0.24, 0.06]
     kept: list[int] = []
     for index, place in enumerate(places):
         if not (np.abs(places[kept] - place) <= room).all(axis=1).any():
