@@ -37,7 +37,8 @@ class Guessing:
         self._families = corpus.prepared.family_of[rows]
         self.codes = corpus.codes(corpus.encoder(seed))
         counts, pairs = corpus.all_counts, corpus.reader.pairs(self._stream)
-        self._features = polarity.Tone.of(counts, pairs).features(self.codes, counts, pairs)
+        tone = polarity.Tone.of(counts, pairs, corpus.reader.senses())
+        self._features = tone.features(self.codes, counts, pairs)
 
     def draw(self, size: int, draw: int) -> tuple[Ints, Ints]:
         """Rows to learn from, and the rows that share no template with them."""

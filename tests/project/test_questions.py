@@ -13,7 +13,9 @@ from newsloom.project.guesses import Guesses, next_to_label
 from newsloom.project.reader import Reader
 from newsloom.project.store import write_table
 from newsloom.project.units import layer_of, layer_titles
+from newsloom.text.senses import sense_matrix
 from newsloom.text.tokens import Tokenizer
+from newsloom.text.vocabulary import choose_vocabulary
 
 HOCKEY = (
     "The goalie stopped the puck in overtime, and the hockey playoffs went to a shootout on ice."
@@ -155,9 +157,31 @@ def test_word_pairs_tell_costs_fall_from_profit_falls():
     stream = Tokenizer("en").encode(texts)
     counts, pairs, labels = stream.counts(), Reader.pairs(stream), np.arange(12) % 2
     assert (counts[0] != counts[1]).nnz == 0
-    features = Tone.of(counts, pairs).features(np.zeros((12, 2), np.float32), counts, pairs)
+    features = Tone.of(counts, pairs, np.zeros((counts.shape[1], 1), np.float32)).features(
+        np.zeros((12, 2), np.float32), counts, pairs
+    )
     chances = Classifier(features, np.arange(10), labels[:10], 2).probabilities(features)
     assert chances[10, 0] > 0.7 and chances[11, 1] > 0.7
+
+
+def test_a_label_on_one_direction_word_teaches_its_like():
+    texts = [
+        "shares rise",
+        "shares fall",
+        "shares climbed",
+        "shares tumbled",
+        "株価が上昇",
+        "株価が下落",
+    ]
+    tokenizer = Tokenizer("en", han_language="ja")
+    stream = tokenizer.encode(texts)
+    vocabulary = choose_vocabulary(stream, None)
+    counts, pairs = vocabulary.counts(stream), Reader.pairs(stream)
+    tone = Tone.of(counts, pairs, sense_matrix(tokenizer, vocabulary))
+    features = tone.features(np.zeros((6, 2), np.float32), counts, pairs)
+    for labels in ([0, 1], [1, 0]):  # Which way is good comes from the labels.
+        chances = Classifier(features, np.arange(2), np.array(labels), 2).probabilities(features)
+        assert chances.argmax(axis=1).tolist() == labels * 3
 
 
 def test_a_sampled_map_keeps_the_labelled_and_a_lasso_covers_all(project, monkeypatch):

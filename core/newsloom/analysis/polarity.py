@@ -21,21 +21,23 @@ Features = list[Floats | Sparse]
 
 @dataclass(frozen=True)
 class Tone:
-    """What guesses are made from. The code carries a few labels far, and words and word pairs
-    take over as labels grow. IDF is softened, because tone lies in common words such as "up".
+    """What guesses are made from. The code and the groups of like words carry a few labels far,
+    and words and word pairs take over as labels grow. IDF is softened: tone lies in common words.
     """
 
     word_weights: Floats
     pair_weights: Floats
+    senses: Floats  # (words, groups), from `sense_matrix`
 
     @classmethod
-    def of(cls, counts: Sparse, pairs: Sparse) -> "Tone":
-        return cls(inverse_frequencies(counts) ** 0.25, inverse_frequencies(pairs) ** 0.5)
+    def of(cls, counts: Sparse, pairs: Sparse, senses: Floats) -> "Tone":
+        return cls(inverse_frequencies(counts) ** 0.25, inverse_frequencies(pairs) ** 0.5, senses)
 
     def features(self, unit_codes: Floats, counts: Sparse, pairs: Sparse) -> Features:
         phrases = tfidf(pairs, self.pair_weights)
         phrases.data *= 0.7
-        return [unit_codes, tfidf(counts, self.word_weights), phrases]
+        leaning = 0.7 * np.log1p(counts @ self.senses) / np.log(2, dtype=np.float32)
+        return [unit_codes, leaning, tfidf(counts, self.word_weights), phrases]
 
 
 def _rows_of(features: Features, rows: Ints) -> Features:

@@ -62,7 +62,9 @@ class TopicModel:
         In nats a word. Unlike the recognition network's output, this does not saturate.
         """
         odds = self.networks.odds
-        words = odds[self.units] + odds[-1] + 0.02 * self.corpus / self.networks.replicas
+        # Without a background, the corpus stands in for the common words that a unit lacks.
+        share = 0.02 if self.networks.learns_background else 1.0
+        words = odds[self.units] + odds[-1] + share * self.corpus / self.networks.replicas
         lift = words / words.sum(axis=1, keepdims=True) / (self.corpus / self.corpus.sum())
         return product(to_length(self.inputs(counts), 1), np.log(lift).T)
 

@@ -95,8 +95,9 @@ class Guesses:
 
     @property
     def _tone(self) -> polarity.Tone:
-        return self._run.remember(
-            "tone", lambda: polarity.Tone.of(self._run.counts, self._run.pairs)
+        run = self._run
+        return run.remember(
+            "tone", lambda: polarity.Tone.of(run.counts, run.pairs, run.reader.senses())
         )
 
     @property

@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from newsloom.arrays import Sparse
+from newsloom.arrays import Floats, Sparse
 from newsloom.project.files import read_json, reading, write_json
 from newsloom.project.store import read_table, write_table
 from newsloom.text.passages import Passage, strip_passages
 from newsloom.text.prepare import Prepared
+from newsloom.text.senses import sense_matrix
 from newsloom.text.stream import TokenStream
 from newsloom.text.tokens import Tokenizer
 from newsloom.text.vocabulary import Vocabulary, choose_vocabulary, hashed_pairs
@@ -46,6 +47,9 @@ class Reader:
     @staticmethod
     def pairs(stream: TokenStream) -> Sparse:
         return hashed_pairs(stream, PAIR_COLUMNS)
+
+    def senses(self) -> Floats:
+        return sense_matrix(self.tokenizer, self.vocabulary)
 
     def places(self, text: str) -> list[tuple[int, int, int]]:
         """The start, end and column of each known word in a text."""
