@@ -12,7 +12,8 @@ from newsloom.models.weighting import inverse_frequencies, tfidf
 FOLDS = 5
 # More labels than this teach the guesses little, and would make each click slow.
 MOST_LABELS = 4000
-_STRENGTH = 3.0  # the inverse of the L2 penalty
+# The weight of each label against the L2 penalty. scikit-learn renames its own setting in 1.10.
+_STRENGTH = 3.0
 _GUIDANCE = 2.0
 
 # Blocks of columns over the same articles. They are never joined for the whole corpus.
@@ -58,9 +59,9 @@ class Classifier:
         self._bias = np.where(np.isin(range(classes), present), 0, -30).astype(np.float32)
         if len(present) > 1 and len(weights):
             used = [own[:, kept] for own, kept in zip(blocks, self._columns, strict=True)]
-            model = LogisticRegression(C=_STRENGTH, class_weight="balanced", max_iter=300, tol=1e-3)
+            model = LogisticRegression(class_weight="balanced", max_iter=300, tol=1e-3)
             with own_threads():  # The solver's products are too small to share.
-                model.fit(sparse.hstack(used, format="csr"), labels)
+                model.fit(sparse.hstack(used, format="csr"), labels, np.full(len(rows), _STRENGTH))
             fitted = present[-len(model.coef_) :]  # Two classes share one row of weights.
             weights[:, fitted], self._bias[fitted] = model.coef_.T, model.intercept_
         self._weights = np.split(weights, ends[:-1])
