@@ -116,11 +116,13 @@ def _points(points: pd.DataFrame, name: str, **marker: Any) -> Trace:
 def _categories(points: pd.DataFrame, colours: dict[str, str], style: Trace) -> list[Trace]:
     others = points[~points["value"].isin(list(colours))]
     groups = dict(list(points.groupby("value", observed=True)))
-    return [_points(others, "other values", color=GREY, **style)] + [
-        _points(groups[name], name, color=colour, **style)
-        for name, colour in colours.items()
+    traces: list[Trace] = [
+        {**_points(groups[name], name, color=colour, **style), "legendrank": 1001 + rank}
+        for rank, (name, colour) in enumerate(colours.items())
         if name in groups
     ]
+    traces.sort(key=lambda trace: -len(trace["x"]))  # The largest must not cover the others.
+    return [_points(others, "other values", color=GREY, **style), *traces]
 
 
 def _scale(points: pd.DataFrame, size: float) -> Trace:

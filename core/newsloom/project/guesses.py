@@ -59,7 +59,7 @@ class Score:
 
     def verdict(self) -> str:
         ours = self.guesses
-        span = f"Likely between {ours.low:.0%} and {ours.high:.0%}"
+        span = f"Likely between {ours.low:.1%} and {ours.high:.1%}"
         if ours.low <= self.largest_class.value:
             return f"{span}: not yet clearly better than always guessing the largest class."
         rival = "better than" if ours.low > self.tfidf.value else "not clearly better than"
