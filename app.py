@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager, suppress
 import streamlit as st
 
 from newsloom.errors import NewsloomError
-from newsloom.project.worker import warm_up_in_background
 from newsloom.resources import ASSETS
+from newsloom.training.worker import warm_up_in_background
 from pages.parts import navigation, sidebar, text
 
 

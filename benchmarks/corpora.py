@@ -15,9 +15,9 @@ from newsloom.analysis.retrieval import Trial
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
 from newsloom.corpus.articles import full_texts
 from newsloom.corpus.read import read_articles
-from newsloom.project.reader import Reader
+from newsloom.runs.word_counter import WordCounter
 from newsloom.text.prepare import Prepared, prepare
-from newsloom.text.tokens import Tokenizer
+from newsloom.text.tokenize.tokenizer import Tokenizer
 
 POSTS = 10_071  # as many as the first paper had
 QUERIES = 3000
@@ -65,8 +65,8 @@ class Corpus:
     settings: Settings
 
     @cached_property
-    def reader(self) -> Reader:
-        return Reader.learn(self.prepared, self.settings.max_words)
+    def reader(self) -> WordCounter:
+        return WordCounter.learn(self.prepared, self.settings.max_words)
 
     @cached_property
     def labels(self) -> Ints:

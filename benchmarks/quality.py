@@ -15,7 +15,7 @@ from newsloom.analysis.retrieval import Trial
 from newsloom.analysis.words import coherence
 from newsloom.arrays import Ints, top_indices, unit_rows
 from newsloom.corpus.articles import full_texts
-from newsloom.text.copies import group_copies
+from newsloom.text.duplicates.copies import group_copies
 
 CORPORA = (
     "newsgroups", "newsgroups-500", "reuters", "sentfin", "watchers", "chabsa", "ynat", "thucnews",

@@ -14,7 +14,7 @@ from benchmarks import output
 from benchmarks.corpora import Corpus, file_of, source
 from benchmarks.output import Options, mean, row, table
 from newsloom import Project
-from newsloom.analysis import polarity
+from newsloom.analysis import guessing
 from newsloom.analysis.baselines import Baselines
 from newsloom.analysis.retrieval import PAPER_LABELS, TOP, drawn_table_one
 from newsloom.arrays import Floats, Ints, Sparse, top_indices
@@ -37,7 +37,7 @@ class Guessing:
         self._families = corpus.prepared.family_of[rows]
         self.codes = corpus.codes(corpus.encoder(seed))
         counts, pairs = corpus.all_counts, corpus.reader.pairs(self._stream)
-        tone = polarity.Tone.of(counts, pairs, corpus.reader.senses())
+        tone = guessing.Tone.of(counts, pairs, corpus.reader.senses())
         self._features = tone.features(self.codes, counts, pairs)
 
     def draw(self, size: int, draw: int) -> tuple[Ints, Ints]:
@@ -47,7 +47,7 @@ class Guessing:
 
     def probabilities(self, taught: Ints) -> Floats:
         classes = int(self.labels.max()) + 1
-        model = polarity.Classifier(self._features, taught, self.labels[taught], classes)
+        model = guessing.Classifier(self._features, taught, self.labels[taught], classes)
         return model.probabilities(self._features)
 
     @cached_property
@@ -67,14 +67,14 @@ class Guessing:
             for penalty in _PENALTIES
         ]
         return [
-            100 * polarity.Accuracy.of(self.labels[others], own[others], len(others)).balanced
+            100 * guessing.Accuracy.of(self.labels[others], own[others], len(others)).balanced
             for own in guesses
         ]
 
     def guided_table_one(self, draw: int) -> Ints:
         taught, others = self.draw(PAPER_LABELS, draw)
         chances = self.probabilities(taught)
-        guided = polarity.guided(self.codes, chances, chances)
+        guided = guessing.guided(self.codes, chances, chances)
         return drawn_table_one(self.corpus.before(), guided, self.labels, others, _SETS)
 
 

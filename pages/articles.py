@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from newsloom.errors import NewsloomError
-from newsloom.project.project import Project
+from newsloom.project import Project
 from pages.parts import accounts, adding, address, browsing, current, labels, projects, text, words
 
 _VIEWS: dict[str, Callable[[Project], None]] = {

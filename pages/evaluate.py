@@ -6,12 +6,12 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
+from newsloom.answers.evaluation import K_MEANS, SYNTHETIC, TOPICS, Evaluation
+from newsloom.answers.health import shown
+from newsloom.answers.topic_trials import SAME_TOPIC, SEEDS, SWEEP_ARTICLES, TopicTrials, Watch
+from newsloom.answers.units import layer_of
 from newsloom.charts import scores
 from newsloom.corpus.articles import POLARITIES
-from newsloom.project.evaluation import K_MEANS, SYNTHETIC, TOPICS, Evaluation
-from newsloom.project.health import shown
-from newsloom.project.topic_trials import SAME_TOPIC, SEEDS, SWEEP_ARTICLES, TopicTrials, Watch
-from newsloom.project.units import layer_of
 from pages.parts import current, navigation, outputs, text
 
 _TINTS: dict[str, Literal["info", "success", "warning"]] = {"better": "success", "unknown": "info"}

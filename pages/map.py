@@ -4,14 +4,15 @@ import numpy as np
 import streamlit as st
 
 from newsloom.analysis.layout import MOST_LAID_OUT
+from newsloom.answers import filters, similar, tables
+from newsloom.answers.guesses import Guesses, Labels
+from newsloom.answers.map import ArticleMap
+from newsloom.answers.units import layer_of, layer_titles
 from newsloom.arrays import Floats, Ints
 from newsloom.charts import plots
 from newsloom.charts.map import Colouring
-from newsloom.project import filters, similar, tables
-from newsloom.project.atlas import Atlas
-from newsloom.project.guesses import Guesses, Labels
-from newsloom.project.run import Run
-from newsloom.project.units import layer_of, layer_titles
+from newsloom.runs.run import Run
+from newsloom.training.job import Job
 from pages.parts import address, cards, current, navigation, outputs
 
 _COLOURS = {"label": "Label", "guess": "Label, or else guess", "topic": "Topic", "unit": "A unit"}
@@ -25,7 +26,7 @@ def show() -> None:
     can_guess = Guesses.of(run) is not None
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
-        colouring = _colouring(Atlas(run), can_guess)
+        colouring = _colouring(ArticleMap(run), can_guess)
         search = st.text_input(
             "Search",
             key="map search",
@@ -40,7 +41,7 @@ def show() -> None:
             "Guided by labels",
             help="Draws the map once for each label, side by side, by the guesses.",
         )
-    atlas = Atlas(run, guided)
+    atlas = ArticleMap(run, guided)
     if address.changed("article", "map") and address.get("article"):
         st.session_state.pop(_selection_key(run), None)
     selection: Ints | None = st.session_state.get(_selection_key(run))
@@ -94,7 +95,7 @@ def _selection_key(run: Run) -> str:
     return f"selection {run.store.folder.name}"
 
 
-def _colouring(atlas: Atlas, can_guess: bool) -> Colouring:
+def _colouring(atlas: ArticleMap, can_guess: bool) -> Colouring:
     run = atlas.run
     choices = {key: name for key, name in _COLOURS.items() if key != "guess" or can_guess}
     if Labels.of(run).classes[:1] in (["positive"], ["negative"]):
@@ -114,12 +115,12 @@ def _colouring(atlas: Atlas, can_guess: bool) -> Colouring:
     return atlas.unit_colouring(layer, unit)
 
 
-def _caveats(atlas: Atlas) -> None:
+def _caveats(atlas: ArticleMap) -> None:
     run = atlas.run
     if not run.job.has_map:
         coming = (
             "UMAP's map replaces it when it is ready."
-            if run.job.status().active
+            if Job(run.job.folder).status().active
             else "The Train page can draw UMAP's."
         )
         st.warning(f"**Quick layout**: the codes' two main directions. {coming}")
@@ -133,7 +134,7 @@ def _caveats(atlas: Atlas) -> None:
         )
 
 
-def _select(atlas: Atlas) -> None:
+def _select(atlas: ArticleMap) -> None:
     """Any change to the figure clears its selection, so it is copied out here."""
     chosen, key = st.session_state["map"].selection, _selection_key(atlas.run)
     if chosen.lasso:

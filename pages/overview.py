@@ -7,9 +7,9 @@ import streamlit as st
 
 from newsloom.charts import plots
 from newsloom.corpus.sample import SAMPLE_NOTE
-from newsloom.project.home import file_stem
-from newsloom.project.project import Project
-from newsloom.project.run import Run
+from newsloom.project import Project
+from newsloom.runs.run import Run
+from newsloom.storage.home import file_stem
 from pages.parts import current, navigation, outputs, text
 
 _TOUR = {
@@ -71,7 +71,7 @@ def _figures(project: Project) -> None:
 
 
 def _contents(run: Run) -> None:
-    from newsloom.project.units import layer_of
+    from newsloom.answers.units import layer_of
 
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -91,12 +91,12 @@ def _contents(run: Run) -> None:
 
 def _hand_on(project: Project, run: Run) -> None:
     def report() -> str:
-        from newsloom.project.report import report_html
+        from newsloom.export.report import report_html
 
         return report_html(run)
 
     def whole_project() -> bytes:
-        from newsloom.project.bundle import pack
+        from newsloom.export.bundle import pack
 
         file = io.BytesIO()
         pack(project, file)

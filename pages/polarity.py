@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
+from newsloom.answers import tables
+from newsloom.answers.guesses import FEWEST_TO_SCORE, Guesses, next_to_label
+from newsloom.answers.leanings import FEWEST_A_SIDE, contrast
+from newsloom.answers.polarity import PolarityResults
+from newsloom.answers.units import layer_titles
 from newsloom.charts import plots
 from newsloom.corpus.articles import POLARITIES, headlines
-from newsloom.project import tables
-from newsloom.project.findings import Findings
-from newsloom.project.guesses import FEWEST_TO_SCORE, Guesses, next_to_label
-from newsloom.project.leanings import FEWEST_A_SIDE, contrast
-from newsloom.project.run import Run
-from newsloom.project.units import layer_titles
+from newsloom.runs.run import Run
 from pages.parts import cards, current, outputs, text
 
 _LISTED = 500
@@ -103,7 +103,7 @@ def _accuracy(run: Run) -> None:
             f"{ours.value:.0%}",
             None if before is None else f"{100 * (ours.value - before):+.1f} points",
         )
-        outputs.chart(plots.accuracy(Findings(run).accuracy()), "accuracy")
+        outputs.chart(plots.accuracy(PolarityResults(run).accuracy()), "accuracy")
         st.caption(score.verdict())
         if guesses.taught_by < count:
             st.caption(f"The guesses learn from a sample of {guesses.taught_by:,} labels.")
@@ -183,7 +183,7 @@ def _leanings(run: Run) -> None:
             f"This needs {FEWEST_A_SIDE} positive and {FEWEST_A_SIDE} negative labels at least."
         )
         return
-    findings = Findings(run)
+    findings = PolarityResults(run)
     text.quiet(
         f"From {len(sides.rows):,} labels, {sides.names[0]} against {sides.names[1]}. "
         "The 95% intervals allow for how many were tested. A grey dot could be chance."
@@ -220,7 +220,7 @@ def _leaning(table: pd.DataFrame, name: str, sides: tuple[str, str]) -> None:
 
 
 def _over_time(run: Run) -> None:
-    findings = Findings(run)
+    findings = PolarityResults(run)
     topics = findings.topics_over_time()
     if topics.empty:
         st.info("These articles have no dates. Choose a date column when you add them.")

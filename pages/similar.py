@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from newsloom.answers import filters, similar
+from newsloom.answers.guesses import Guesses
+from newsloom.answers.similar import Query
+from newsloom.answers.units import layer_of
 from newsloom.arrays import Bools, top_indices
 from newsloom.corpus.articles import extra_columns, headlines
-from newsloom.project import filters, similar
-from newsloom.project.guesses import Guesses
-from newsloom.project.run import Run
-from newsloom.project.similar import Query
-from newsloom.project.units import layer_of
+from newsloom.runs.run import Run
 from pages.parts import address, cards, current, navigation, outputs, text
 
 _OFFERED = 50
@@ -110,7 +110,7 @@ def _pasted(run: Run) -> Query | None:
     if query.unknown_words:
         text.quiet("Words that the models do not know: " + ", ".join(query.unknown_words[:25]))
     if not query.doubt():
-        topic = int(run.topic_model.assign(run.reader.for_models(query.counts))[0])
+        topic = int(run.topic_model.assign(run.counter.for_models(query.counts))[0])
         text.quiet(f"Topic {layer_of(run).titles()[topic]}")
         if guesses := Guesses.of(run):
             chances = query.probabilities(guesses)[0]

@@ -5,8 +5,8 @@ import streamlit as st
 
 from newsloom.charts import plots
 from newsloom.errors import NewsloomError
-from newsloom.project.job import Job, Status
-from newsloom.project.project import Project
+from newsloom.project import Project
+from newsloom.training.job import Job, Status
 from pages.parts import address, current, navigation, outputs, settings, text
 
 _FIRST_MAP = (

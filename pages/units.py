@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from newsloom.answers.leanings import contrast
+from newsloom.answers.similar import Query
+from newsloom.answers.unit_layer import SAMPLE, UnitLayer
+from newsloom.answers.units import layer_of, layer_titles
 from newsloom.charts import plots
-from newsloom.models.topics import RELEVANCE
-from newsloom.project.leanings import contrast
-from newsloom.project.similar import Query
-from newsloom.project.unit_layer import SAMPLE, UnitLayer
-from newsloom.project.units import layer_of, layer_titles
+from newsloom.models.helmholtz.topic_model import RELEVANCE
 from pages.parts import address, cards, current, navigation, outputs, text
 
 _PAGE = 5
@@ -223,7 +223,7 @@ def _try(layer: UnitLayer, unit: int, low_end: bool) -> None:
     if doubt := query.doubt():
         st.warning(doubt)
         return
-    value = float(layer.activate(run.reader.for_models(query.counts))[0, unit])
+    value = float(layer.activate(run.counter.for_models(query.counts))[0, unit])
     values = layer.activations(unit)[run.distinct]
     st.write(
         f"It scores **{value:.2f}**, higher than {np.mean(values < value):.0%} of the articles."

@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from newsloom.errors import NewsloomError
-    from newsloom.models.helmholtz import HelmholtzMachine
-    from newsloom.models.stack import RBMEncoder
-    from newsloom.project.project import Project
-    from newsloom.project.settings import Settings
+    from newsloom.models.helmholtz.estimator import HelmholtzMachine
+    from newsloom.models.rbm.estimator import RBMEncoder
+    from newsloom.project import Project
+    from newsloom.runs.settings import Settings
     from newsloom.text.vectorizer import Vectorizer
 
 __all__ = ["HelmholtzMachine", "NewsloomError", "Project", "RBMEncoder", "Settings", "Vectorizer"]
 
 # Imported on first use, so that the command line starts at once.
 _MODULES = {
-    "HelmholtzMachine": "models.helmholtz",
+    "HelmholtzMachine": "models.helmholtz.estimator",
     "NewsloomError": "errors",
-    "Project": "project.project",
-    "RBMEncoder": "models.stack",
-    "Settings": "project.settings",
+    "Project": "project",
+    "RBMEncoder": "models.rbm.estimator",
+    "Settings": "runs.settings",
     "Vectorizer": "text.vectorizer",
 }
 

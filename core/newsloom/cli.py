@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from newsloom.commands import evaluating, launch, queries, reading, training
 from newsloom.commands.output import say
 from newsloom.errors import NewsloomError
-from newsloom.project.settings import PRESETS
+from newsloom.runs.settings import PRESETS
 
 
 def _parser() -> argparse.ArgumentParser:

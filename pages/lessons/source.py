@@ -6,7 +6,7 @@ import streamlit as st
 
 from newsloom.lessons.material import FEWEST_ARTICLES, Material
 from newsloom.lessons.trained import Trained
-from newsloom.project.project import Project
+from newsloom.project import Project
 from pages.lessons import parts
 from pages.parts import address, current
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.report import Report, counted, some
-from newsloom.project.project import Project
+from newsloom.project import Project
 from pages.parts import outputs, text
 
 _FLAGS = "|".join(option.name.replace("_", "-") for option in fields(ReadOptions))

@@ -8,10 +8,10 @@ from newsloom.corpus.load import SUFFIXES
 from newsloom.corpus.public import PUBLIC_CORPORA, fetch_corpus
 from newsloom.corpus.read import Reading
 from newsloom.corpus.sources import Upload
-from newsloom.project.checks import FEWEST_ARTICLES
-from newsloom.project.home import private_folder
-from newsloom.project.project import Project
-from newsloom.project.store import LONGEST_NAME
+from newsloom.project import Project
+from newsloom.storage.home import private_folder
+from newsloom.storage.store import LONGEST_NAME
+from newsloom.training.checks import FEWEST_ARTICLES
 from pages.parts import address, current, memory, navigation, projects, reading, text
 
 _WAYS = ["Files", "A folder", "Pasted text", "Public corpora"]

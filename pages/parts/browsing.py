@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from newsloom.answers import filters
+from newsloom.answers.words import SEEN, copy_groups
 from newsloom.arrays import Ints
 from newsloom.corpus.articles import extra_columns, full_texts, headlines
 from newsloom.corpus.report import counted, some
-from newsloom.project import filters
-from newsloom.project.preview import SEEN, copy_groups
-from newsloom.project.project import Project
+from newsloom.project import Project
 from pages.parts import address, cards, current, memory, outputs, text, words
 
 _PAGE_ROWS = 15

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from newsloom.answers.guesses import Guesses
+from newsloom.answers.units import layer_of
 from newsloom.charts.style import GREY, POLARITY
-from newsloom.project.guesses import Guesses
-from newsloom.project.run import Run
-from newsloom.project.units import layer_of
+from newsloom.runs.run import Run
 from pages.parts import address, navigation
 
 _LONGEST_SHOWN = 20_000
@@ -35,7 +35,7 @@ def typical_row(run: Run) -> int:
 def highlighted(run: Run, text: str, marked: Marks, length: int = _LONGEST_SHOWN) -> str:
     """Escaped text with words highlighted. A cut text starts near its first highlight."""
     whole, text = len(text), text[:_LONGEST_SHOWN]
-    places = [own for own in run.reader.places(text) if own[2] in marked] if marked else []
+    places = [own for own in run.counter.places(text) if own[2] in marked] if marked else []
     start = 0
     if places and places[0][1] > length:
         start = max(text.rfind(" ", places[0][0] - 60, places[0][0] - 20) + 1, places[0][0] - 60)

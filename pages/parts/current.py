@@ -6,10 +6,10 @@ from pathlib import Path
 import streamlit as st
 
 from newsloom.errors import NewsloomError
-from newsloom.project.home import new_folder, project_folders
-from newsloom.project.project import Project
-from newsloom.project.run import Run
-from newsloom.project.settings import Settings
+from newsloom.project import Project
+from newsloom.runs.run import Run
+from newsloom.runs.settings import Settings
+from newsloom.storage.home import new_folder, project_folders
 from pages.parts import address, navigation
 
 

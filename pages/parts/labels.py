@@ -6,14 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from newsloom.corpus.articles import POLARITIES
-from newsloom.corpus.columns import is_number
-from newsloom.corpus.labels import are_scores, map_labels, written_labels
+from newsloom.corpus.cells.columns import is_number
+from newsloom.corpus.cells.labels import are_scores, map_labels, written_labels
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.read import Reading, add_labels
 from newsloom.corpus.report import Report, counted
 from newsloom.corpus.sources import Upload
 from newsloom.errors import NewsloomError
-from newsloom.project.project import Project
+from newsloom.project import Project
 from pages.parts import accounts, navigation, text
 
 _MOST_ASKED = 30

@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from newsloom.project.home import file_stem
-from newsloom.project.spreadsheets import table_bytes
+from newsloom.export.spreadsheets import table_bytes
+from newsloom.storage.home import file_stem
 
 _KINDS = {"csv": "CSV", "xlsx": "Excel workbook"}
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import streamlit as st
 
 from newsloom.errors import NewsloomError
-from newsloom.project.files import remove_folder
-from newsloom.project.home import new_folder
-from newsloom.project.project import Project
+from newsloom.project import Project
+from newsloom.storage.files import remove_folder
+from newsloom.storage.home import new_folder
 from pages.parts import address, current, text
 
 
@@ -93,7 +93,7 @@ def _create() -> None:
 
 
 def _import() -> None:
-    from newsloom.project.bundle import unpack
+    from newsloom.export.bundle import unpack
 
     file = st.file_uploader(
         "Import a project",

@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from newsloom.corpus.articles import extra_columns
-from newsloom.corpus.columns import guess_columns
+from newsloom.corpus.cells.columns import guess_columns
 from newsloom.corpus.load import Loaded, load_tables
 from newsloom.corpus.options import Columns, ReadOptions
 from newsloom.corpus.read import Reading, answer_labels, to_articles

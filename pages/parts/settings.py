@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from newsloom.errors import NewsloomError
-from newsloom.project.checks import MOST_TOPICS
-from newsloom.project.project import Project
-from newsloom.project.settings import Settings
-from newsloom.text.forms import WORD_CLASSES
-from newsloom.text.languages import LANGUAGES
+from newsloom.project import Project
+from newsloom.runs.settings import Settings
+from newsloom.text.tokenize.forms import WORD_CLASSES
+from newsloom.text.tokenize.languages import LANGUAGES
+from newsloom.training.checks import MOST_TOPICS
 from pages.parts import address, text
 
 _PRESETS = {

@@ -5,8 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from newsloom.errors import NewsloomError
-from newsloom.project.home import project_folders
-from newsloom.project.project import Project
+from newsloom.project import Project
+from newsloom.storage.home import project_folders
 from pages.parts import address, current, text
 
 

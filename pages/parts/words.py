@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
+from newsloom.answers.words import WordPreview, restoring
 from newsloom.corpus.report import counted
-from newsloom.project.preview import WordPreview, restoring
-from newsloom.project.project import Project
-from newsloom.project.settings import Settings
-from newsloom.text.languages import LANGUAGES
+from newsloom.project import Project
+from newsloom.runs.settings import Settings
+from newsloom.text.tokenize.languages import LANGUAGES
 from pages.parts import current, navigation, outputs, text
 
 _MOST_PASSAGES = 50

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.stats import binomtest
 
-from newsloom.analysis import layout, leanings, polarity, search, trends
+from newsloom.analysis import guessing, layout, leanings, ranking, trends
 from newsloom.analysis.words import coherence
 from tests.planted import planted_counts
 
@@ -45,14 +45,14 @@ def test_a_new_article_joins_an_island_and_not_the_sea_between():
 def test_a_top_ten_holds_each_familys_best_and_no_copy_twice(groups):
     family, copy = np.array([(own, 3 * own + part) for own, part in groups]).T
     scores = np.random.default_rng(0).random(len(groups))
-    rows = search.best_of_each_family(scores, family, copy, 10)
+    rows = ranking.best_of_each_family(scores, family, copy, 10)
     assert len(set(copy[rows])) == len(rows) == min(10, len(set(copy)))
     assert (np.diff(scores[rows]) <= 0).all()
     assert set(pd.Series(scores).groupby(family).max().nlargest(10)) <= set(scores[rows])
 
 
 def test_wilson_matches_scipy():
-    assert polarity.wilson(0.7, 40) == pytest.approx(
+    assert guessing.wilson(0.7, 40) == pytest.approx(
         binomtest(28, 40).proportion_ci(method="wilson"), abs=1e-4
     )
 
@@ -64,9 +64,9 @@ def test_templates_cannot_pass_for_skill():
     features, rows = [sparse.identity(100, np.float32, "csr")[family]], np.arange(400)
 
     def accuracy(groups):
-        folds = polarity.assign_folds(groups, labels)
+        folds = guessing.assign_folds(groups, labels)
         return np.mean(
-            polarity.out_of_fold(features, rows, labels, folds, rows, 2).argmax(1) == labels
+            guessing.out_of_fold(features, rows, labels, folds, rows, 2).argmax(1) == labels
         )
 
     assert accuracy(rows) > 0.95 and accuracy(family) < 0.62

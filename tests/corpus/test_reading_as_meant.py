@@ -9,8 +9,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from newsloom.corpus import limits
-from newsloom.corpus.clean import clean_column
-from newsloom.corpus.labels import map_labels
+from newsloom.corpus.cells.clean import clean_column
+from newsloom.corpus.cells.labels import map_labels
 from newsloom.corpus.read import add_labels, answer_labels, read_articles
 from newsloom.corpus.sources import Upload, decode
 

@@ -11,10 +11,9 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 from sklearn.pipeline import make_pipeline
 
 from newsloom import HelmholtzMachine, NewsloomError, RBMEncoder, Settings, Vectorizer
-from newsloom.models import stack
-from newsloom.models.encoder import Encoder
+from newsloom.models.helmholtz.topic_model import TopicModel
 from newsloom.models.neighbours import dense_neighbours
-from newsloom.models.topics import TopicModel
+from newsloom.models.rbm.network import StackedNetwork
 from tests.planted import planted_counts
 
 COUNTS, TRUTH = planted_counts()
@@ -38,7 +37,7 @@ def test_codes_gather_planted_topics_far_better_than_word_counts(changes):
 
 
 def test_words_beyond_the_first_rbm_still_place_an_article(monkeypatch):
-    monkeypatch.setattr(stack, "RBM_WORDS", 80)
+    monkeypatch.setattr(estimator, "RBM_WORDS", 80)
     encoder = RBMEncoder((32, 8), fine_tune=False).fit(COUNTS)
     rare = COUNTS.toarray()
     rare[:, encoder.model_.rbm_words] = 0
@@ -133,7 +132,9 @@ def test_any_counts_give_finite_results_that_survive_storage(counts):
     codes = encoder.transform(counts)
     assert np.isfinite(codes).all() and not codes[empty].any()
     assert np.isfinite(machine.components_).all() and np.array_equal(machine.labels_ == -1, empty)
-    assert np.array_equal(Encoder.from_arrays(encoder.model_.to_arrays()).encode(counts), codes)
+    assert np.array_equal(
+        StackedNetwork.from_arrays(encoder.model_.to_arrays()).encode(counts), codes
+    )
     assert np.array_equal(
         TopicModel.from_arrays(machine.model_.to_arrays()).assign(counts), machine.labels_
     )

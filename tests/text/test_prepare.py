@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 import pytest
 
-from newsloom.text.passages import Passage, strip_passages
+from newsloom.text.duplicates.passages import Passage, strip_passages
 from newsloom.text.prepare import prepare
-from newsloom.text.tokens import Tokenizer
+from newsloom.text.tokenize.tokenizer import Tokenizer
 from newsloom.text.vectorizer import Vectorizer
 
 

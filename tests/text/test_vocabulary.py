@@ -6,9 +6,9 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from newsloom.errors import NewsloomError
+from newsloom.text.duplicates.passages import Passage
 from newsloom.text.explain import explain_word
-from newsloom.text.passages import Passage
-from newsloom.text.tokens import Tokenizer
+from newsloom.text.tokenize.tokenizer import Tokenizer
 from newsloom.text.vectorizer import Vectorizer
 from newsloom.text.vocabulary import Vocabulary, choose_vocabulary, hashed_pairs
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis.polarity import wilson
+from newsloom.analysis.guessing import wilson
 from newsloom.arrays import Floats, Ints
 
 _PERIODS = {"D": 1, "W": 7, "M": 30.4, "Q": 91.3, "Y": 365.25}

@@ -8,8 +8,8 @@ from newsloom.commands.output import printable
 
 
 def run_evaluate(args: argparse.Namespace) -> None:
-    from newsloom.project.health import shown
-    from newsloom.project.project import Project
+    from newsloom.answers.health import shown
+    from newsloom.project import Project
 
     evaluation = Project(args.project).evaluate(args.run)
     figures = evaluation.to_dict()

@@ -9,7 +9,7 @@ from newsloom.errors import NewsloomError
 
 def run_similar(args: argparse.Namespace) -> None:
     from newsloom.corpus.articles import headlines
-    from newsloom.project.project import Project
+    from newsloom.project import Project
 
     names = ("text", "meaning", "count", "since", "until", "labelled", "run")
     found = Project(args.project).similar(args.id, **{name: getattr(args, name) for name in names})
@@ -32,7 +32,7 @@ def run_similar(args: argparse.Namespace) -> None:
 
 
 def run_units(args: argparse.Namespace) -> None:
-    from newsloom.project.project import Project
+    from newsloom.project import Project
 
     units = Project(args.project).units(args.layer, count=args.words, raw=args.raw, run=args.run)
     if args.json:
@@ -46,7 +46,7 @@ def run_units(args: argparse.Namespace) -> None:
 
 
 def run_export(args: argparse.Namespace) -> None:
-    from newsloom.project.project import Project
+    from newsloom.project import Project
 
     project, kind = Project(args.project), Path(args.out).suffix.lower()
     if kind == ".newsloom":

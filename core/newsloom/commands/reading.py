@@ -50,7 +50,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 def read_from_arguments(args: argparse.Namespace) -> "Reading":
     """Read `args.files`, and print the report to standard error."""
-    from newsloom.corpus.labels import parse_label_map
+    from newsloom.corpus.cells.labels import parse_label_map
     from newsloom.corpus.read import add_labels, read_articles
 
     given = {option.name: getattr(args, option.name) for option in fields(ReadOptions)}

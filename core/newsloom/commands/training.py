@@ -13,7 +13,7 @@ from newsloom.errors import NewsloomError
 
 if TYPE_CHECKING:
     from newsloom.corpus.read import Reading
-    from newsloom.project.project import Project
+    from newsloom.project import Project
 
 
 def _add(project: "Project", reading: "Reading") -> None:
@@ -22,7 +22,7 @@ def _add(project: "Project", reading: "Reading") -> None:
 
 
 def run_add(args: argparse.Namespace) -> None:
-    from newsloom.project.project import Project
+    from newsloom.project import Project
 
     reading = read_from_arguments(args)
     _add(Project.create(args.project), reading)
@@ -32,10 +32,10 @@ def run_train(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from newsloom.corpus.articles import empty_articles, merge_articles
-    from newsloom.project.checks import check_training
-    from newsloom.project.job import Status
-    from newsloom.project.project import Project
-    from newsloom.project.settings import Settings
+    from newsloom.project import Project
+    from newsloom.runs.settings import Settings
+    from newsloom.training.checks import check_training
+    from newsloom.training.job import Status
 
     names = ("n_topics", "seed", "max_words", "language", "inputs")
     changes = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
@@ -70,8 +70,8 @@ def run_train(args: argparse.Namespace) -> None:
 
 def run_fetch(args: argparse.Namespace) -> None:
     from newsloom.corpus.public import PUBLIC_CORPORA, fetch_corpus
-    from newsloom.project.home import new_folder, private_folder
-    from newsloom.project.project import Project
+    from newsloom.project import Project
+    from newsloom.storage.home import new_folder, private_folder
 
     reading = fetch_corpus(args.name, private_folder("downloads"))
     say(*reading.report.lines())
@@ -82,7 +82,7 @@ def run_fetch(args: argparse.Namespace) -> None:
 
 
 def run_import(args: argparse.Namespace) -> None:
-    from newsloom.project.project import Project
+    from newsloom.project import Project
 
     project = Project.unpack(args.file, args.project)
     say(f"Imported {len(project.ids):,} articles to {project.folder}.")

@@ -6,18 +6,19 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from newsloom.corpus import documents, limits
-from newsloom.corpus.delimited import find_layout, read_delimited, split_lines
-from newsloom.corpus.documents import Document
-from newsloom.corpus.grid import find_table
-from newsloom.corpus.names import FOLDER_COLUMN, is_named
+from newsloom.corpus import limits
+from newsloom.corpus.cells.column_names import FOLDER_COLUMN, is_named
+from newsloom.corpus.cells.label_spellings import to_polarity
+from newsloom.corpus.formats import documents
+from newsloom.corpus.formats.delimited import find_layout, read_delimited, split_lines
+from newsloom.corpus.formats.documents import Document
+from newsloom.corpus.formats.grid import find_table
+from newsloom.corpus.formats.records import Record, read_json, read_parquet, records_table
+from newsloom.corpus.formats.workbooks import read_workbook
 from newsloom.corpus.options import ReadOptions, TxtMode
-from newsloom.corpus.polarity import to_polarity
-from newsloom.corpus.records import Record, read_json, read_parquet, records_table
 from newsloom.corpus.report import some
 from newsloom.corpus.sources import File, Opener, Source, Upload, decode
 from newsloom.corpus.table import Table, string_column
-from newsloom.corpus.workbooks import read_workbook
 from newsloom.errors import NewsloomError
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

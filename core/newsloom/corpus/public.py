@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from http.client import HTTPException
 from pathlib import Path
 
+from newsloom.corpus.formats.records import records_table
 from newsloom.corpus.load import Loaded, load_tables
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.read import Reading, read_articles, to_articles
-from newsloom.corpus.records import records_table
 from newsloom.errors import NewsloomError
 
 _HOST = "https://raw.githubusercontent.com"

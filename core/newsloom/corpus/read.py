@@ -16,14 +16,14 @@ from newsloom.corpus.articles import (
     merge_articles,
     unique_ids,
 )
-from newsloom.corpus.clean import clean_column
-from newsloom.corpus.columns import guess_columns
-from newsloom.corpus.dates import parse_dates
-from newsloom.corpus.labels import load_labels, map_labels, normalise_labels
+from newsloom.corpus.cells.clean import clean_column
+from newsloom.corpus.cells.columns import guess_columns
+from newsloom.corpus.cells.dates import parse_dates
+from newsloom.corpus.cells.label_spellings import is_graded
+from newsloom.corpus.cells.labels import load_labels, map_labels, normalise_labels
+from newsloom.corpus.formats.records import frame_table
 from newsloom.corpus.load import Loaded, load_tables
 from newsloom.corpus.options import Columns, ReadOptions
-from newsloom.corpus.polarity import is_graded
-from newsloom.corpus.records import frame_table
 from newsloom.corpus.report import (
     MAX_LISTED,
     FileReport,

@@ -9,7 +9,7 @@ import pandas as pd
 from newsloom.arrays import Floats
 from newsloom.charts.network import Column, Diagram, Links, Node
 from newsloom.lessons.stepper import unit_column
-from newsloom.models.rbm import RBM
+from newsloom.models.rbm.rbm import RBM
 
 WORDS = ("oil", "gas", "bank")
 VISIBLE = np.array(list(product((0, 1), repeat=len(WORDS))), np.float32)

@@ -10,8 +10,8 @@ from newsloom.arrays import Floats, Ints, Sparse, top_indices
 from newsloom.charts.network import Column, Diagram, Links
 from newsloom.lessons.material import Material, strongest
 from newsloom.lessons.stepper import SHOWN_WORDS, UNIT_WORDS, Scene, Stepper, signed, unit_column
-from newsloom.models.rbm import RBM, Chain
-from newsloom.models.stack import RBMEncoder
+from newsloom.models.rbm.estimator import RBMEncoder
+from newsloom.models.rbm.rbm import RBM, Chain
 
 RATE = 0.03
 _BATCH = 32

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from newsloom.answers.units import RBMUnits, layer_of
 from newsloom.arrays import Floats, Ints, top_indices
 from newsloom.charts.network import Column, Diagram, Links, Node
 from newsloom.lessons.material import strongest
 from newsloom.lessons.stepper import SHOWN_WORDS
 from newsloom.lessons.trained import Trained
-from newsloom.models.topics import relevance
-from newsloom.project.units import RBMUnits, layer_of
+from newsloom.models.helmholtz.topic_model import relevance
 
 _SHOWN_UNITS = 12
 _DREAMT_WORDS = 45

@@ -14,7 +14,7 @@ from newsloom.lessons.material import SECTORS, Material
 from newsloom.lessons.stepper import UNIT_WORDS, curve_table
 from newsloom.lessons.trained import Trained
 from newsloom.lessons.wake_sleep import free_energy, small_machine
-from newsloom.models.helmholtz import HelmholtzMachine
+from newsloom.models.helmholtz.estimator import HelmholtzMachine
 from newsloom.models.progress import Progress
 
 _STEPS = 150

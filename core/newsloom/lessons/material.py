@@ -9,8 +9,8 @@ from newsloom.arrays import Floats, Ints, Sparse, top_indices
 from newsloom.corpus.articles import full_texts, headlines
 from newsloom.corpus.sample import sample_records
 from newsloom.errors import NewsloomError
-from newsloom.project.project import Project
-from newsloom.project.settings import Settings
+from newsloom.project import Project
+from newsloom.runs.settings import Settings
 from newsloom.text.vectorizer import Vectorizer
 
 # Four subjects are few enough to see each one's unit at a glance.

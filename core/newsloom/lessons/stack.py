@@ -9,8 +9,8 @@ from newsloom.analysis.layout import quick_layout
 from newsloom.arrays import Floats, Ints, Sparse, top_indices, unit_rows
 from newsloom.lessons.material import strongest
 from newsloom.lessons.trained import Trained
+from newsloom.models.helmholtz.topic_model import relevance
 from newsloom.models.neighbours import dense_neighbours, sparse_neighbours
-from newsloom.models.topics import relevance
 
 _WORDS_IN, _WORDS_OUT = 30, 15
 _NEIGHBOURS = 10

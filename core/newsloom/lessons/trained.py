@@ -8,20 +8,20 @@ import pandas as pd
 
 from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.lessons.material import SECTORS, Material
-from newsloom.models.encoder import Encoder
-from newsloom.models.helmholtz import HelmholtzMachine
+from newsloom.models.helmholtz.estimator import HelmholtzMachine
+from newsloom.models.helmholtz.topic_model import TopicModel
 from newsloom.models.progress import Progress
-from newsloom.models.stack import RBMEncoder
-from newsloom.models.topics import TopicModel
+from newsloom.models.rbm.estimator import RBMEncoder
+from newsloom.models.rbm.network import StackedNetwork
 from newsloom.models.weighting import inverse_frequencies, tfidf
-from newsloom.project.run import Run
+from newsloom.runs.run import Run
 
 _LAYERS = (96, 48, 24)
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    encoder: Encoder
+    encoder: StackedNetwork
     topic_model: TopicModel
     articles: pd.DataFrame
     counts: Sparse

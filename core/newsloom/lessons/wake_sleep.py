@@ -10,9 +10,9 @@ from newsloom.arrays import Floats, Ints, top_indices
 from newsloom.charts.network import Column, Diagram, Links
 from newsloom.lessons.material import Material, strongest
 from newsloom.lessons.stepper import SHOWN_WORDS, UNIT_WORDS, Scene, Stepper, signed, unit_column
-from newsloom.models.helmholtz import HelmholtzMachine
-from newsloom.models.topics import TopicModel
-from newsloom.models.wake_sleep import Networks, Phase
+from newsloom.models.helmholtz.estimator import HelmholtzMachine
+from newsloom.models.helmholtz.topic_model import TopicModel
+from newsloom.models.helmholtz.wake_sleep import Networks, Phase
 
 RATE = 0.2
 _PROBE = 256

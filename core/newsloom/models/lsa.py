@@ -3,7 +3,7 @@
 import numpy as np
 
 from newsloom.arrays import Floats, Sparse
-from newsloom.models.algebra import product
+from newsloom.models.compute.algebra import product
 
 
 def lsa(vectors: Sparse, size: int, rng: np.random.Generator) -> Floats:

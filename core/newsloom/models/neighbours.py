@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
-from newsloom.models.kernels import kernel
-from newsloom.models.threads import matmul, share
+from newsloom.models.compute.kernels import kernel
+from newsloom.models.compute.threads import matmul, share
 
 _BLOCK = 256
 # Up to this many rows, comparing with all of them is no dearer than searching cells.

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from newsloom.text.forms import Kind
-from newsloom.text.passages import Passage
-from newsloom.text.stream import TokenStream
-from newsloom.text.tokens import Token, Tokenizer
+from newsloom.text.duplicates.passages import Passage
+from newsloom.text.tokenize.forms import Kind
+from newsloom.text.tokenize.stream import TokenStream
+from newsloom.text.tokenize.tokenizer import Token, Tokenizer
 from newsloom.text.vocabulary import Vocabulary
 
 _KEEP_IT = "Add it to your words to keep if it matters here."

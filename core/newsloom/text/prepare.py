@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from newsloom.text.copies import group_copies, group_families
-from newsloom.text.passages import Passage, find_passages, strip_passages
-from newsloom.text.stream import TokenStream
-from newsloom.text.tokens import Progress, Tokenizer
+from newsloom.text.duplicates.copies import group_copies, group_families
+from newsloom.text.duplicates.passages import Passage, find_passages, strip_passages
+from newsloom.text.tokenize.stream import TokenStream
+from newsloom.text.tokenize.tokenizer import Progress, Tokenizer
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,7 +8,7 @@ still learned from the labels alone.
 import numpy as np
 
 from newsloom.arrays import Floats
-from newsloom.text.tokens import Tokenizer
+from newsloom.text.tokenize.tokenizer import Tokenizer
 from newsloom.text.vocabulary import Vocabulary
 
 _GROUPS = {

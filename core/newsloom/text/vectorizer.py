@@ -11,9 +11,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from newsloom.errors import NewsloomError
-from newsloom.text.passages import strip_passages
+from newsloom.text.duplicates.passages import strip_passages
 from newsloom.text.prepare import prepare
-from newsloom.text.tokens import Tokenizer
+from newsloom.text.tokenize.tokenizer import Tokenizer
 from newsloom.text.vocabulary import choose_vocabulary
 
 
@@ -25,7 +25,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
     language : "auto", or a code such as "en", "ja", "ko" or "zh"
     max_words : the size of the vocabulary, or None for every word
     min_articles : the fewest articles that a word must be in
-    word_classes, stem, stop_words, keep_words : see `newsloom.text.tokens.Tokenizer`
+    word_classes, stem, stop_words, keep_words : see `newsloom.text.tokenize.tokenizer.Tokenizer`
     keep_passages : count the words of footers, bylines and other recurring passages too
 
     Attributes

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from newsloom.errors import NewsloomError
-from newsloom.text.forms import Kind
-from newsloom.text.stream import TokenStream, count_matrix
+from newsloom.text.tokenize.forms import Kind
+from newsloom.text.tokenize.stream import TokenStream, count_matrix
 
 _TINY_CORPUS = 30  # articles
 _FILTERS = {

@@ -1,0 +1,1 @@
+"""One module for each question that a page or a command asks. Nothing here writes."""

@@ -1,0 +1,233 @@
+"""What a layer of hidden units stands for, read the same way for every kind of unit."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from newsloom.analysis import leanings, trends
+from newsloom.analysis.words import coherence
+from newsloom.answers.leanings import contrast
+from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, unit_rows
+from newsloom.errors import NewsloomError
+from newsloom.models.helmholtz.topic_model import RELEVANCE, relevance
+from newsloom.runs.run import Run
+from newsloom.storage.store import checked_name
+
+# Overviews are measured on this many articles. A single unit's page ranks them all.
+SAMPLE = 10_000
+_TOP = 10
+
+
+class UnitLayer(ABC):
+    definition: str  # of P(w|z), for the page
+    measure: str  # what an activation is
+    baseline_name = "Corpus"
+    two_ended = False
+
+    def __init__(self, run: Run, key: str) -> None:
+        self.run, self.key = run, key
+        self.noun = {"topics": "Topic", "code": "Code unit"}.get(key) or f"RBM {key[4:]} unit"
+        self._rows = run.sample(SAMPLE)
+        self._ranked: dict[int, Floats] = {}
+
+    @property
+    @abstractmethod
+    def size(self) -> int: ...
+
+    @abstractmethod
+    def activate(self, counts: Sparse, units: slice = slice(None)) -> Floats:
+        """(articles, units) for counts of the models' words."""
+
+    @abstractmethod
+    def distributions(self, units: Ints, low_end: bool = False) -> tuple[Floats, Floats]:
+        """P(w|z) of each unit, and the distribution to compare it with."""
+
+    def feeders(self, unit: int) -> "tuple[UnitLayer, Floats] | None":
+        """The layer below, and its units' weights into this one."""
+        return None
+
+    def is_on(self, activations: Floats, units: slice = slice(None)) -> Bools:
+        """By default, whether a unit is over one and a half standard deviations above its mean."""
+        mean, spread = self._moments
+        return np.asarray(activations > (mean + np.maximum(1.5 * spread, 1e-6))[units])
+
+    @cached_property
+    def sampled(self) -> Floats:
+        return self.activate(self.run.model_counts[self._rows])
+
+    @cached_property
+    def _moments(self) -> tuple[Floats, Floats]:
+        return self.sampled.mean(axis=0), self.sampled.std(axis=0)
+
+    def checked(self, unit: int) -> int:
+        if not 0 <= unit < self.size:
+            raise NewsloomError(
+                f"There is no {self.noun} {unit}. They run from 0 to {self.size - 1}."
+            )
+        return unit
+
+    def _activate_all(self, units: slice) -> Floats:
+        return self.activate(self.run.model_counts, units)
+
+    def activations(self, unit: int) -> Floats:
+        """One unit's activation for every article; NaN where no word is known."""
+        if (known := self._ranked.get(unit)) is None:
+            values = self._activate_all(slice(self.checked(unit), unit + 1))[:, 0]
+            known = np.where(self.run.known, values, np.nan)
+            self._ranked = {unit: known}
+        return known
+
+    def members(self, unit: int, low_end: bool = False) -> Bools:
+        """The articles in which a unit is on, or as far the other way."""
+        values = self.activations(unit)
+        values = 2 * self._moments[0][unit] - values if low_end else values
+        return self.is_on(values[:, None], slice(unit, unit + 1))[:, 0]
+
+    def ranked(self, unit: int, low_end: bool = False) -> Ints:
+        """The distinct articles, strongest first."""
+        values = self.activations(unit)[self.run.distinct]
+        return self.run.distinct[np.argsort(values if low_end else -values, kind="stable")]
+
+    def further_down(self, unit: int, low_end: bool = False) -> Ints:
+        """Articles at even steps through those in which the unit is on."""
+        ranked = self.ranked(unit, low_end)
+        on = ranked[self.members(unit, low_end)[ranked]]
+        return on[sorted({int(share * len(on)) for share in (0.25, 0.5, 0.75, 0.95) if len(on)})]
+
+    def with_word(self, typed: str) -> Ints:
+        """The units named so, or with a typed word among their first 30."""
+        columns = [place[2] for place in self.run.counter.places(typed)]
+        leading, typed = self.top_words(count=30)[0], typed.casefold()
+        spelt = [i for i in np.unique(leading) if self.run.words[i].casefold().startswith(typed)]
+        named = [typed in name.casefold() for name in self.names()]
+        return np.flatnonzero(np.isin(leading, columns + spelt).any(axis=1) | np.array(named))
+
+    def _use(self) -> Floats:
+        return np.asarray(self.is_on(self.sampled).mean(axis=0))
+
+    def _top(self, weight: float, count: int) -> tuple[Ints, Floats]:
+        columns, chances = [], []
+        for units in np.array_split(np.arange(self.size), -(-self.size // 128)):
+            own, baseline = self.distributions(units)
+            for scores, row in zip(relevance(own, baseline, weight), own, strict=True):
+                columns.append(top_indices(scores, count))
+                chances.append(row[columns[-1]])
+        return np.array(columns), np.array(chances)
+
+    def top_words(self, weight: float = RELEVANCE, count: int = _TOP) -> tuple[Ints, Floats]:
+        """(units, count) columns by relevance, and their P(w|z). Weight 1 ranks by the latter."""
+        return self.run.remember((self.key, weight, count), lambda: self._top(weight, count))
+
+    def words(
+        self, unit: int, weight: float = RELEVANCE, count: int = 15, low_end: bool = False
+    ) -> pd.DataFrame:
+        """A unit's `word`s with their `probability` and `baseline`, indexed by column."""
+        own, baseline = self.distributions(np.array([self.checked(unit)]), low_end)
+        own, baseline = own[0], np.atleast_2d(baseline)[0]
+        best = top_indices(relevance(own, baseline, weight), count)
+        table = {"word": [self.run.words[i] for i in best], "probability": own[best]}
+        return pd.DataFrame(table | {"baseline": baseline[best]}, index=best)
+
+    def triggers(self, unit: int, count: int = 15, low_end: bool = False) -> pd.DataFrame:
+        """The words whose removal from the unit's top articles would lower it most."""
+        sign, own = -1 if low_end else 1, slice(unit, unit + 1)
+        rows = self._rows[top_indices(sign * self.sampled[:, unit], 24)]
+        articles = self.run.model_counts[rows]
+        candidates = top_indices(np.asarray(self.run.tfidf[rows].sum(axis=0)).ravel(), 80)
+        holder, word = articles[:, candidates[candidates < articles.shape[1]]].nonzero()
+        words = candidates[candidates < articles.shape[1]][word]
+        without = articles[holder]
+        without.data[without.indices == np.repeat(words, np.diff(without.indptr))] = 0
+        without.eliminate_zeros()
+        drops = sign * (self.activate(articles, own)[holder, 0] - self.activate(without, own)[:, 0])
+        return self._strongest(np.bincount(words, drops, articles.shape[1]) / len(rows), count)
+
+    def _strongest(self, effect: Floats, count: int) -> pd.DataFrame:
+        best = top_indices(effect, min(count, int((effect > 0).sum())))
+        return pd.DataFrame(
+            {"word": [self.run.words[i] for i in best], "effect": effect[best]}, best
+        )
+
+    def given_names(self) -> dict[int, str]:
+        return self.run.store.edits.unit_names(self.run.number, self.key)
+
+    def names(self) -> list[str]:
+        """The analyst's name for each unit, or else its first three words."""
+        given, words = self.given_names(), self.run.words
+        return [
+            given.get(unit) or ", ".join(words[i] for i in columns[:3])
+            for unit, columns in enumerate(self.top_words()[0])
+        ]
+
+    def end_name(self, unit: int, low_end: bool) -> str:
+        if not low_end:
+            return self.names()[unit]
+        words = self.run.remember(
+            (self.key, "low end", unit), lambda: self.words(unit, count=3, low_end=True)
+        )
+        return "low end: " + ", ".join(words["word"])
+
+    def titles(self) -> list[str]:
+        return [f"{unit} · {name}" for unit, name in enumerate(self.names())]
+
+    def rename(self, unit: int, name: str) -> None:
+        self.run.store.edits.name_unit(
+            self.run.number, self.key, self.checked(unit), checked_name(name)
+        )
+
+    def leanings(self) -> pd.DataFrame | None:
+        """How each unit leans between two classes of labels, or None with too few."""
+        if (sides := contrast(self.run)) is None:
+            return None
+
+        def measure() -> pd.DataFrame:
+            return leanings.unit_leanings(
+                self.activate(self.run.model_counts[sides.rows]), sides.first
+            )
+
+        return self.run.remember((self.key, "leanings"), measure, sides)
+
+    def overview(self, weight: float = RELEVANCE, count: int = _TOP) -> pd.DataFrame:
+        """A row a unit: `name`, `words`, `probabilities`, `use`, `coherence`, `lean` and `dead`."""
+        columns, chances = self.top_words(weight, count)
+        use, lean = self.run.remember((self.key, "use"), self._use), self.leanings()
+        scores = self.run.remember(
+            (self.key, "coherence", weight, count),
+            lambda: coherence(self.run.model_counts[self._rows], columns[:, :_TOP]),
+        )
+        return pd.DataFrame(
+            {
+                "unit": range(self.size),
+                "name": self.names(),
+                "words": [[self.run.words[i] for i in row] for row in columns],
+                "probabilities": chances.tolist(),
+                "use": use,
+                "coherence": scores,
+                "lean": np.nan if lean is None else lean["lean"],
+                "dead": self._dead(use),
+            }
+        )
+
+    def _dead(self, use: Floats) -> Bools:
+        """A unit that hardly moves says nothing about any article."""
+        return self._moments[1] < 1e-3
+
+    def dead(self) -> Bools:
+        return self._dead(self._use())
+
+    def correlations(self) -> Floats:
+        """Between the units' activations."""
+        turned = unit_rows((self.sampled - self._moments[0]).T)
+        return np.asarray(turned @ turned.T)
+
+    def over_time(self, unit: int, low_end: bool = False) -> pd.DataFrame:
+        """The share of each period's articles in which the unit is on. Empty without dates."""
+        dates = self.run.dates()
+        if dates.empty:
+            return pd.DataFrame()
+        table = trends.counted_shares(
+            dates, self.members(unit, low_end)[dates.index].astype(int), 2
+        )
+        return table[table["kind"] == 1].assign(kind=self.titles()[unit])

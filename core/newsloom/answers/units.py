@@ -1,0 +1,146 @@
+"""The three kinds of unit: the Helmholtz machine's topics, the code's units and the RBMs'."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from newsloom.answers.unit_layer import UnitLayer
+from newsloom.arrays import Bools, Floats, Ints, Sparse, unit_rows
+from newsloom.errors import NewsloomError
+from newsloom.models.weighting import presence, to_length
+from newsloom.runs.run import Run
+
+
+def layer_titles(run: Run) -> dict[str, str]:
+    depths = range(1, len(run.settings.layer_sizes) + 1)
+    return {"topics": "Topics", "code": "Code"} | {f"rbm-{d}": f"RBM {d}" for d in depths}
+
+
+def layer_of(run: Run, key: str = "topics") -> "UnitLayer":
+    if key not in layer_titles(run):
+        raise NewsloomError(
+            f"There is no layer {key!r}. Choose from: {', '.join(layer_titles(run))}."
+        )
+    kind = {"topics": TopicUnits, "code": CodeUnits}.get(key, RBMUnits)
+    return run.remember(("layer", key), lambda: kind(run, key))
+
+
+class TopicUnits(UnitLayer):
+    definition = "P(w|z) is the unit's generative odds for each word, normalised."
+    measure = "Fit to the topic (nats a word, over the corpus's)"
+
+    @property
+    def size(self) -> int:
+        return len(self.run.topic_model.units)
+
+    def activate(self, counts: Sparse, units: slice = slice(None)) -> Floats:
+        return self.run.topic_model.evidence(counts)[:, units]
+
+    def distributions(self, units: Ints, low_end: bool = False) -> tuple[Floats, Floats]:
+        model = self.run.topic_model
+        return model.word_probabilities[units], model.corpus / model.corpus.sum()
+
+    def members(self, unit: int, low_end: bool = False) -> Bools:
+        return np.asarray(self.run.topics == unit)
+
+    def _use(self) -> Floats:
+        return self.run.topic_sizes / len(self.run.distinct)
+
+    def _dead(self, use: Floats) -> Bools:
+        return np.asarray(use == 0)
+
+    def triggers(self, unit: int, count: int = 15, low_end: bool = False) -> pd.DataFrame:
+        """The recognition network's weights, each times its word's mean in the topic's articles."""
+        model, rows = self.run.topic_model, self._rows[self.members(unit)[self._rows]]
+        usual = np.asarray(model.inputs(self.run.model_counts[rows]).sum(axis=0)).ravel()
+        effect = model.networks.weights[:, model.units[unit]] * usual / max(len(rows), 1)
+        return self._strongest(effect, count)
+
+
+class CodeUnits(UnitLayer):
+    definition = (
+        "P(w|z) is the mean word distribution of the articles that drive this end of the unit."
+    )
+    measure = "Value in the article's code"
+    two_ended = True
+
+    @property
+    def size(self) -> int:
+        return self.run.settings.layer_sizes[-1]
+
+    @cached_property
+    def sampled(self) -> Floats:
+        return self.run.unit_codes[self._rows]
+
+    def activate(self, counts: Sparse, units: slice = slice(None)) -> Floats:
+        return unit_rows(self.run.encoder.encode(counts))[:, units]
+
+    def _activate_all(self, units: slice) -> Floats:
+        return self.run.unit_codes[:, units]
+
+    def distributions(self, units: Ints, low_end: bool = False) -> tuple[Floats, Floats]:
+        articles = self.run.remember(
+            "shares", lambda: to_length(presence(self.run.model_counts[self._rows]), 1)
+        )
+        drive = self.sampled[:, units].T * (-1 if low_end else 1)
+        drivers = min(max(len(self._rows) // 20, 20), len(self._rows) // 3)
+        cut = np.partition(drive, -drivers, axis=1)[:, -drivers, None]
+        weights = sparse.csr_matrix(np.where(drive >= cut, np.maximum(drive, 1e-6), 0))
+        baseline = np.asarray(articles.mean(axis=0)).ravel()
+        return (to_length(weights, 1) @ articles).toarray(), baseline
+
+    def feeders(self, unit: int) -> tuple[UnitLayer, Floats] | None:
+        """By the fine-tuned weights. The lower units keep their numbers through fine-tuning."""
+        layers = self.run.encoder.layers
+        if len(layers) < 2:
+            return None
+        return layer_of(self.run, f"rbm-{len(layers) - 1}"), layers[-1].weights[:, unit]
+
+
+class RBMUnits(UnitLayer):
+    definition = (
+        "P(w|z) comes from switching the unit on, holding the others of its layer at their means, "
+        "and passing down to the words. The baseline is the same with the unit off."
+    )
+    measure = "Mean activation"
+    baseline_name = "Unit off"
+
+    @property
+    def depth(self) -> int:
+        return int(self.key.removeprefix("rbm-")) - 1
+
+    @property
+    def size(self) -> int:
+        return self.run.settings.layer_sizes[self.depth]
+
+    def activate(self, counts: Sparse, units: slice = slice(None)) -> Floats:
+        return self.run.encoder.rbm_means(counts, self.depth, units)
+
+    def is_on(self, activations: Floats, units: slice = slice(None)) -> Bools:
+        linear = self.run.encoder.rbms[self.depth].linear
+        return super().is_on(activations, units) if linear else activations > 0.5
+
+    def states(self) -> tuple[Floats, Floats, Floats]:
+        """Each unit's off, mean and on value. A linear unit is on two deviations above its mean."""
+        mean, spread = self._moments
+        if self.run.encoder.rbms[self.depth].linear:
+            return mean - 2 * spread, mean, mean + 2 * spread
+        return np.zeros_like(mean), mean, np.ones_like(mean)
+
+    def distributions(self, units: Ints, low_end: bool = False) -> tuple[Floats, Floats]:
+        off, mean, on = self.states()
+        switched = np.arange(self.size) == units[:, None]
+        generate = self.run.encoder.generate
+        return (
+            generate(np.where(switched, on, mean), self.depth),
+            generate(np.where(switched, off, mean), self.depth),
+        )
+
+    def feeders(self, unit: int) -> tuple[UnitLayer, Floats] | None:
+        if not self.depth:
+            return None
+        return layer_of(self.run, f"rbm-{self.depth}"), self.run.encoder.rbms[self.depth].weights[
+            :, unit
+        ]

@@ -1,0 +1,1 @@
+"""What a table's cells mean: its columns, dates, labels and clean text."""

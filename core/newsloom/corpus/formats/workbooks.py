@@ -1,0 +1,58 @@
+"""Excel and OpenDocument workbooks, and which of their sheets hold the articles."""
+
+import io
+from dataclasses import replace
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from newsloom.corpus import limits
+from newsloom.corpus.cells.columns import prose_size
+from newsloom.corpus.formats.grid import find_table
+from newsloom.corpus.options import ReadOptions
+from newsloom.corpus.report import some
+from newsloom.corpus.table import Table, cell_text
+from newsloom.errors import NewsloomError
+
+
+def read_workbook(name: str, data: bytes, options: ReadOptions) -> tuple[list[Table], list[str]]:
+    """The chosen sheets' tables, and the names of the sheets left out.
+
+    Unless one is named, they are the visible sheet with the most text and all that share its
+    header: a sheet a month is read whole, and a sheet of notes is not.
+    """
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            sheets = tuple(book.sheet_names)
+            if options.sheet is None:
+                visible = SheetVisibleEnum.Visible
+                wanted = [about.name for about in book.sheets_metadata if about.visible == visible]
+            else:
+                wanted = [_find_sheet(sheets, options.sheet)]
+            tables = [_read_sheet(book, name, sheet, options.header) for sheet in wanted or sheets]
+    except PasswordError:
+        raise NewsloomError("It needs a password. Save a copy without one.") from None
+    except CalamineError as error:
+        raise NewsloomError(f"It cannot be read as a workbook: {error}.") from None
+    if len(tables) > 1:
+        best = max(tables, key=prose_size)
+        tables = [t for t in tables if t is best or (t.has_header and t.columns == best.columns)]
+    read = {table.sheet for table in tables}
+    return tables, [sheet for sheet in sheets if sheet not in read and options.sheet is None]
+
+
+def _find_sheet(sheets: tuple[str, ...], wanted: str) -> str:
+    known = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+    known |= {sheet.casefold(): sheet for sheet in sheets}
+    if wanted.casefold() not in known:
+        raise NewsloomError(f'It has no sheet "{wanted}". Its sheets are: {some(list(sheets))}.')
+    return known[wanted.casefold()]
+
+
+def _read_sheet(book: CalamineWorkbook, name: str, sheet: str, header: bool | None) -> Table:
+    cells = book.get_sheet_by_name(sheet, load_merged_cells=False)
+    last_row, last_column = cells.end or (0, 0)
+    limits.check_shape(last_row + 1, last_column + 1, name)
+    grid = [[cell_text(cell) for cell in row] for row in cells.to_python(skip_empty_area=False)]
+    sheets = tuple(book.sheet_names)
+    table = find_table(f"{name} [{sheet}]" if len(sheets) > 1 else name, grid, header)
+    return replace(table, sheet=sheet, sheets=sheets)

@@ -1,0 +1,1 @@
+"""Files to hand on: tables, the report and the packed project."""

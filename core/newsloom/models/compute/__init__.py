@@ -1,0 +1,1 @@
+"""The arithmetic under both models: compiled kernels, threads and the optimiser."""

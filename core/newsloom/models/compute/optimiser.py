@@ -1,0 +1,59 @@
+"""Gradient ascent with a step size for each row of weights.
+
+This is RMSProp with one running mean a row instead of one a weight. Rare words get steps as large
+as common ones, as under Adam, but an update touches a third of the memory, and only the rows of
+the words in the batch.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from newsloom.arrays import Floats, Sparse
+from newsloom.models.compute import kernels
+from newsloom.models.compute.algebra import Outer
+from newsloom.models.compute.threads import THREADS, share
+
+_MEMORY = 0.99
+
+
+class Optimiser:
+    """Moves `parameters` in place. In a vector, every element counts as a row."""
+
+    def __init__(self, parameters: Sequence[Floats], decay: float = 0.0) -> None:
+        self._rows = [each.reshape(len(each), -1) for each in parameters]
+        self._decays = [decay if each.ndim == 2 else 0.0 for each in parameters]
+        self._states = [np.zeros((len(each), 2), np.float32) for each in parameters]
+
+    def climb(self, gradients: Sequence[Floats | Outer], rate: float) -> None:
+        for rows, gradient, state, decay in zip(
+            self._rows, gradients, self._states, self._decays, strict=True
+        ):
+            rule = (float(rate), decay, _MEMORY)
+            if not isinstance(gradient, Outer):
+                _climb_dense(rows, gradient.reshape(rows.shape), state, rule)
+            elif isinstance(gradient.inputs, np.ndarray):
+                _climb_dense(rows, gradient.dense(), state, rule)
+            else:
+                _climb_sparse(rows, gradient.inputs.T.tocsr(), gradient.signals, state, rule)
+
+
+def _climb_dense(
+    rows: Floats, gradient: Floats, state: Floats, rule: tuple[float, float, float]
+) -> None:
+    gradient = np.ascontiguousarray(gradient, rows.dtype)
+    share(lambda a, b: kernels.climb_dense(rows, gradient, state, rule, a, b), len(rows), rows.size)
+
+
+def _climb_sparse(
+    rows: Floats, by_word: Sparse, signals: Floats, state: Floats, rule: tuple[float, float, float]
+) -> None:
+    def interleaved(start: int, stop: int) -> None:
+        # Common words come first, so halves would be unequal work.
+        for first in range(start, stop):
+            kernels.climb_sparse(
+                rows, by_word.indptr, by_word.indices, by_word.data, signals, state, rule,
+                first, THREADS,
+            )  # fmt: skip
+
+    share(interleaved, THREADS, cost=by_word.nnz * rows.shape[1])

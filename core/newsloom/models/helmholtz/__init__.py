@@ -1,0 +1,1 @@
+"""The Helmholtz machine, whose units are topics. Start at `wake_sleep.py`."""

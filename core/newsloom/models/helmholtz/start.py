@@ -1,0 +1,82 @@
+"""Where wake-sleep starts. Its trouble is local optima, so the start matters."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.cluster import kmeans_plusplus
+
+from newsloom.arrays import Floats, Ints, Sparse, unit_rows
+from newsloom.models.helmholtz.wake_sleep import Networks
+from newsloom.models.lsa import lsa
+
+_RESTARTS = 6
+_ROUNDS = 25
+
+
+def mean_counts(inputs: Sparse) -> Floats:
+    """Each word's mean over the articles, never quite zero."""
+    mean = np.asarray(inputs.mean(axis=0), np.float32).ravel()
+    return np.asarray(np.maximum(mean, 1e-4 * mean.mean()))
+
+
+def random_start(
+    inputs: Sparse, units: int, replicas: int, background: bool, rng: np.random.Generator
+) -> Networks:
+    """Every unit begins as the corpus's own words, shaken a little. Recognition knows nothing."""
+    mean = mean_counts(inputs)
+    own = mean * rng.lognormal(0, 0.3, (units, len(mean)))
+    prior = np.full(units, min(1 / units, 0.5), np.float32)
+    odds = _odds(own * 0.8, mean * (0.2 if background else 0.001), replicas)
+    weights = np.zeros((len(mean), units), np.float32)
+    return Networks(prior, odds, weights, np.log(prior / (1 - prior)), replicas, background)
+
+
+def informed_start(
+    inputs: Sparse, clusters: Ints, units: int, replicas: int, background: bool
+) -> Networks:
+    """Each unit begins as its cluster's excess over the corpus, and is known by those words."""
+    mean = mean_counts(inputs)
+    members = np.eye(units, dtype=np.float32)[clusters]
+    sizes = np.maximum(members.sum(axis=0), 1)
+    excess = np.maximum((inputs.T @ members / sizes).T - mean, 0) + 0.02 * mean
+    odds = _odds(excess, mean * (0.5 if background else 0.001), replicas)
+    prior = np.minimum(sizes / len(clusters), 0.99).astype(np.float32)
+    # The log odds that an article came from this unit and not from an average one.
+    own, usual = odds[:-1] + odds[-1], prior @ odds[:-1] + odds[-1]
+    bias = np.log(prior / (1 - prior)) - replicas * np.log((1 + own) / (1 + usual)).sum(axis=1)
+    weights = np.ascontiguousarray(np.log(own / usual).T)
+    return Networks(prior, odds, weights, bias, replicas, background)
+
+
+def _odds(topics: Floats, background: Floats, replicas: int) -> Floats:
+    on = np.minimum(np.vstack([topics, background]) / replicas, 0.9)
+    return np.asarray(on / (1 - on), np.float32)
+
+
+def lsa_clusters(
+    vectors: Sparse, neighbours: tuple[Ints, Floats], count: int, rng: np.random.Generator
+) -> Ints:
+    """K-means on a small LSA, in which each article stands where its neighbours do."""
+    points = unit_rows(lsa(vectors, max(10, 3 * count), rng))
+    ids, cosines = neighbours
+    starts = np.arange(len(ids) + 1) * ids.shape[1]
+    links = sparse.csr_matrix(
+        (np.maximum(cosines, 1e-3).ravel(), ids.ravel(), starts), shape=(len(ids), len(ids))
+    )
+    points = unit_rows((links + links.T) @ points)
+    tries = [_spherical_k_means(points, count, rng) for _ in range(_RESTARTS)]
+    return max(tries, key=lambda found: found[0])[1]
+
+
+def _spherical_k_means(points: Floats, count: int, rng: np.random.Generator) -> tuple[float, Ints]:
+    """The fit (higher is better) and each point's cluster."""
+    centres, _ = kmeans_plusplus(points[:3000], count, random_state=int(rng.integers(2**31)))
+    rows = np.arange(len(points) + 1)
+    clusters = np.full(len(points), -1)
+    for _ in range(_ROUNDS):
+        before, clusters = clusters, (points @ centres.T).argmax(axis=1)
+        ones = np.ones(len(points), np.float32)
+        sums = sparse.csc_matrix((ones, clusters, rows), shape=(count, len(points))) @ points
+        centres = unit_rows(sums)
+        if np.mean(before != clusters) < 0.002:
+            break
+    return float(np.linalg.norm(sums, axis=1).sum()), clusters

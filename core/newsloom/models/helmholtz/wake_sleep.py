@@ -1,0 +1,195 @@
+"""The two networks of a Helmholtz machine and their wake and sleep updates (Chang and Zhang).
+
+Generation: each hidden unit j is on with its own probability. The units that are on add their odds
+exp(w_ji) for word i, S_i, and each of the word's replicas is on with probability S_i / (1 + S_i)
+(equation 4). Recognition: a sigmoid of the word counts (equation 3).
+
+One thing is added to the paper: a background unit, always on, for the words that all topics share.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import gammaln
+
+from newsloom.arrays import Floats, Ints, Sparse
+from newsloom.models.compute import kernels
+from newsloom.models.compute.algebra import Outer, coin_flips, product, sigmoid
+from newsloom.models.compute.optimiser import Optimiser
+from newsloom.models.compute.threads import matmul, share
+from newsloom.models.weighting import row_sums
+
+_LEAST_ODDS = 1e-12
+_LEAST_PRIOR = 1e-3
+# At full pace, a unit that is slow to find its words is dreamt of less and less, and dies.
+_PRIOR_PACE = 0.03
+
+
+@dataclass(frozen=True)
+class Phase:
+    """What one phase saw, a row for each article or dream."""
+
+    counts: Sparse
+    recognised: Floats  # q(z = 1 | counts)
+    states: Floats  # z: drawn from `recognised` when awake, and from the prior when asleep
+
+
+@dataclass
+class Networks:
+    prior: Floats  # (units,) p(z = 1)
+    odds: Floats  # (units + 1, words) exp of the generative weights; the background is last
+    weights: Floats  # (words, units) recognition
+    bias: Floats  # (units,) recognition
+    replicas: int
+    learns_background: bool = True  # if not, it is only a leak that keeps every word possible
+
+    @property
+    def recognition_parameters(self) -> list[Floats]:
+        return [self.weights, self.bias]
+
+    def recognise(self, counts: Sparse) -> Floats:
+        """q(z = 1 | counts)."""
+        return sigmoid(product(counts, self.weights), self.bias)
+
+    def expected_counts(self, states: Floats) -> Floats:
+        """The mean number of each word's replicas that these states switch on."""
+        total = _with_background(states) @ self.odds
+        return self.replicas * total / (1 + total)
+
+    def dream(self, states: Floats, rng: np.random.Generator) -> Sparse:
+        """Word counts drawn from the generative network, in time that goes with the words drawn.
+
+        A replica hit by a Poisson(log(1 + S)) number of darts is hit at least once with probability
+        S / (1 + S). So each active unit throws darts at the rate of its odds, and they are thinned.
+        """
+        on = _with_background(states)
+        thrown = rng.poisson(on.T * (self.replicas * self.odds.sum(axis=1, keepdims=True)))
+        rows = np.repeat(np.tile(np.arange(len(on)), len(thrown)), thrown.ravel())
+        words = np.empty((1, len(rows)), np.int32)
+        chances, ends = rng.random(words.shape), np.cumsum(thrown.sum(axis=1))
+        for unit, darts in enumerate(map(slice, [0, *ends[:-1]], ends)):
+            kernels.draw_words(self.odds[unit, None], chances[:, darts], words[:, darts], 0, 1)
+        total = self._odds_at(on, rows, words[0])
+        kept = rng.random(len(rows)) * total < np.log1p(total)
+        cells = rows[kept] * self.odds.shape[1] + words[0, kept]
+        hit = np.sort(cells * self.replicas + rng.integers(self.replicas, size=len(cells)))
+        cells, counts = np.unique(
+            hit[np.diff(hit, prepend=-1) > 0] // self.replicas, return_counts=True
+        )
+        shape = (len(on), self.odds.shape[1])
+        starts = np.searchsorted(cells, np.arange(len(on) + 1) * shape[1])
+        return sparse.csr_matrix((counts.astype(on.dtype), cells % shape[1], starts), shape=shape)
+
+    def wake(self, counts: Sparse, rate: float, rng: np.random.Generator) -> Phase:
+        """Recognise real articles, and make the generative network likelier to produce them.
+
+        The gradient for exp(w) is divided by each unit's exposure, which gives rare and common
+        words alike a step of `rate` times the way to the batch's own best value.
+        """
+        recognised = self.recognise(counts)
+        states = coin_flips(recognised, rng)
+        seen, exposure = self.generative_gradient(counts, states)
+        usual = np.append(self.prior, 1) * len(states)
+        steps = rate / (self.replicas * np.maximum(usual, _with_background(states).sum(axis=0)))
+        steps[-1] *= self.learns_background
+        seen -= exposure
+        seen *= steps.astype(seen.dtype)[:, None]
+        seen += 1
+        self.odds *= seen
+        np.maximum(self.odds, _LEAST_ODDS, out=self.odds)
+        self.prior += _PRIOR_PACE * rate * (states.mean(axis=0) - self.prior)
+        np.clip(self.prior, _LEAST_PRIOR, 1 - _LEAST_PRIOR, out=self.prior)
+        return Phase(counts, recognised, states)
+
+    def sleep(
+        self, dreams: int, optimiser: Optimiser, rate: float, rng: np.random.Generator
+    ) -> Phase:
+        """Dream articles, and make the recognition network likelier to name their true causes."""
+        states = coin_flips(np.tile(self.prior, (dreams, 1)), rng)
+        counts = self.dream(states, rng)
+        phase = Phase(counts, self.recognise(counts), states)
+        optimiser.climb(self.recognition_gradient(phase), rate)
+        return phase
+
+    def generative_gradient(self, counts: Sparse, states: Floats) -> tuple[Floats, Floats]:
+        """d log p(counts | states) / d odds, over the batch, as `seen - exposure`.
+
+        `seen` sums z n / S and is sparse. `exposure` sums z replicas / (1 + S); it covers every
+        word, but depends on the state alone, and a batch holds few distinct states.
+        """
+        on = _with_background(states)
+        rows = _row_of_entry(counts)
+        seen = np.zeros_like(self.odds)
+        shares = counts.data / self._odds_at(on, rows, counts.indices)
+        kernels.add_to_active(*_active(on), rows, counts.indices, shares, seen)
+        distinct, _, repeats = _distinct(on)
+        weighted = (distinct * (self.replicas * repeats)[:, None]).T.astype(on.dtype)
+        exposure = np.empty_like(self.odds)
+
+        def words(start: int, stop: int) -> None:
+            for first in range(start, stop, 1024):  # pieces that stay in the processor's cache
+                piece = slice(first, min(first + 1024, stop))
+                total = distinct @ self.odds[:, piece]
+                total += 1
+                np.matmul(weighted, np.reciprocal(total, out=total), out=exposure[:, piece])
+
+        share(words, self.odds.shape[1], cost=self.odds.size * len(distinct))
+        return seen, exposure
+
+    @staticmethod
+    def recognition_gradient(dreamt: Phase) -> tuple[Outer, Floats]:
+        """d log q(states | counts), a mean over the dreams: the delta rule."""
+        errors = (dreamt.states - dreamt.recognised) / len(dreamt.states)
+        return Outer(dreamt.counts, errors), errors.sum(axis=0)
+
+    def log_likelihood(self, counts: Sparse, states: Floats) -> Floats:
+        """log p(counts | states), for each row."""
+        on = _with_background(states)
+        rows, n = _row_of_entry(counts), counts.data
+        orders = gammaln(self.replicas + 1) - gammaln(n + 1) - gammaln(self.replicas - n + 1)
+        present = n * np.log(self._odds_at(on, rows, counts.indices)) + orders
+        distinct, which, _ = _distinct(on)
+        totals = matmul(distinct, self.odds)
+        totals += 1
+        absent = self.replicas * np.log(totals, out=totals).sum(axis=1)
+        return np.asarray(np.bincount(rows, present, len(on)) - absent[which])
+
+    def free_energy(self, counts: Sparse, rng: np.random.Generator) -> Floats:
+        """A one-draw estimate, for each row, of the upper bound on -log p(counts) (equation 2)."""
+        q = np.clip(self.recognise(counts), 1e-6, 1 - 1e-6)
+        divergence = q * np.log(q / self.prior) + (1 - q) * np.log((1 - q) / (1 - self.prior))
+        return np.asarray(divergence.sum(axis=1) - self.log_likelihood(counts, coin_flips(q, rng)))
+
+    def reconstruction_error(self, counts: Sparse) -> float:
+        """Cross-entropy, in nats a word, of articles under the words of their recognised units."""
+        on = _with_background(self.recognise(counts))
+        rows = _row_of_entry(counts)
+        chances = self._odds_at(on, rows, counts.indices) / (on @ self.odds.sum(axis=1))[rows]
+        return float(-counts.data @ np.log(chances) / row_sums(counts).sum())
+
+    def _odds_at(self, on: Floats, rows: Ints, words: Ints) -> Floats:
+        """S for each (row, word) pair."""
+        return kernels.sum_of_active(*_active(on), rows, words, self.odds)
+
+
+def _with_background(states: Floats) -> Floats:
+    return np.column_stack([states, np.ones(len(states), states.dtype)])
+
+
+def _row_of_entry(counts: Sparse) -> Ints:
+    return np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+
+
+def _active(on: Floats) -> tuple[Ints, Ints, Floats]:
+    """The non-zero states, as the three arrays of a sparse matrix."""
+    rows, units = np.nonzero(on)
+    return np.searchsorted(rows, np.arange(len(on) + 1)), units.copy(), on[rows, units]
+
+
+def _distinct(on: Floats) -> tuple[Floats, Ints, Ints]:
+    """The distinct rows of binary states, which of them each row is, and how often each occurs."""
+    packed = np.packbits(on > 0, axis=1)
+    keys = packed.view(f"V{packed.shape[1]}").ravel()
+    _, first, which, repeats = np.unique(keys, True, True, True)
+    return on[first], which, repeats

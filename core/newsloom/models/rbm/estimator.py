@@ -1,0 +1,225 @@
+"""The stack of RBMs as a scikit-learn estimator: CD-1 a layer at a time, then fine-tuning."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from newsloom.arrays import Floats, Sparse, top_indices, unit_rows
+from newsloom.errors import NewsloomError
+from newsloom.models import training
+from newsloom.models.compute.algebra import product
+from newsloom.models.compute.threads import own_threads
+from newsloom.models.progress import Callback, Monitor
+from newsloom.models.rbm.fine_tuning import FineTuner, varimax
+from newsloom.models.rbm.network import LENGTH, Layer, StackedNetwork
+from newsloom.models.rbm.rbm import RBM, RBMTrainer
+from newsloom.models.weighting import has_words, row_sums, tfidf, to_length, word_weights
+from newsloom.text.vocabulary import word_information
+
+# A reconstruction scores every word, so the first RBM sees only this many.
+RBM_WORDS = 4000
+_RBM_STEPS = 150
+_FINE_TUNING_STEPS = 400
+_PROBE = 128
+_SNAPSHOT_ARTICLES = 600
+_RARE_WORD_GAIN = 8
+
+
+class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Turn word counts into short codes, which are compared by cosine.
+
+    Parameters
+    ----------
+    layer_sizes : the hidden units of each RBM; the last is the code's length
+    epochs : full passes for each RBM. By default each gets a budget of updates instead, and a
+        large corpus is sampled
+    batch_size : articles in an update
+    fine_tune : whether to go on to train the stack as one network, without labels
+    units : "softmax" (weighted counts below, a linear code on top) or the paper's "binary"
+    learning_rate : CD-1's step size
+    random_state : the seed
+
+    Attributes
+    ----------
+    model_ : the trained `StackedNetwork`
+    history_ : the `Progress` reports that hold measures
+    rows_ : the rows that it learned from
+    snapshots_ : the codes of `snapshot_rows_` at each stage
+    """
+
+    def __init__(
+        self,
+        layer_sizes: Sequence[int] = (500, 250, 100),
+        *,
+        epochs: int | None = None,
+        batch_size: int = 128,
+        fine_tune: bool = True,
+        units: str = "softmax",
+        learning_rate: float = 0.006,
+        random_state: int | None = 0,
+    ) -> None:
+        self.layer_sizes = layer_sizes
+        self.epochs = epochs
+        self.batch_size = batch_size
+        self.fine_tune = fine_tune
+        self.units = units
+        self.learning_rate = learning_rate
+        self.random_state = random_state
+
+    def start(self, X: Any) -> RBMTrainer:
+        """Prepare to fit, and return the first RBM's trainer before its first update."""
+        self.check_parameters()
+        counts = training.checked_counts(X)
+        rng = np.random.default_rng(self.random_state)
+        most = training.MOST_ARTICLES if self.epochs is None else None
+        self.rows_ = training.learning_rows(counts, rng, least=2, most=most)
+        self.n_features_in_, self._n_features_out = counts.shape[1], self.layer_sizes[-1]
+        counts = counts[self.rows_]
+        words = np.sort(top_indices(word_information(counts), RBM_WORDS))
+        self.model_ = StackedNetwork(word_weights(counts), self.units == "binary", words, [], [])
+        inputs = self.model_.rbm_inputs(counts)
+        seen = np.flatnonzero(has_words(inputs))
+        self.held_out_rows_ = self.rows_[seen[: min(_PROBE, len(seen) // 20)]]
+        return self._next_trainer(inputs[seen[len(self.held_out_rows_) :]], rng)
+
+    def fit(self, X: Any, y: object = None, callback: Callback | None = None) -> Self:
+        """Train on (articles, words) counts. `y` is ignored."""
+        monitor = Monitor(callback)
+        with own_threads():
+            counts = training.checked_counts(X)
+            trainer = self.start(counts)
+            self.snapshot_rows_ = self.rows_[:_SNAPSHOT_ARTICLES]
+            self.snapshots_: dict[str, Floats] = {}
+            self._pretrain(trainer, counts, monitor)
+            learned, shown = counts[self.rows_], counts[self.snapshot_rows_]
+            self.model_.layers = _unroll(self.model_, learned)
+            if self.fine_tune and not monitor.stopped:
+                self._fine_tune(learned, shown, trainer.rng, monitor)
+            self._finish(learned)
+            self.snapshots_["code"] = self.model_.encode(shown)
+        self.history_ = monitor.history
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """(articles, code length) float32. An article with no known words gets zeros."""
+        check_is_fitted(self, "history_")
+        with own_threads():
+            return self.model_.encode(training.checked_counts(X, self.n_features_in_))
+
+    def check_parameters(self) -> None:
+        if not len(self.layer_sizes):
+            raise NewsloomError("layer_sizes is empty. Give each RBM's number of hidden units.")
+        for size in self.layer_sizes:
+            training.check_whole("A layer's size", size, 1)
+        training.check_whole("batch_size", self.batch_size, 1)
+        training.check_whole("epochs", 0 if self.epochs is None else self.epochs, 0)
+        training.check_choice("units", self.units, "softmax", "binary")
+        training.check_whole("The seed", self.random_state or 0, 0)
+        training.check_rate(self.learning_rate)
+
+    def _budget(self, steps: int) -> int:
+        return int(steps * np.clip(len(self.rows_) / 10_000, 0.75, 2))
+
+    def _next_trainer(self, data: Sparse | Floats, rng: np.random.Generator) -> RBMTrainer:
+        depth, modern = len(self.model_.rbms), not self.model_.binary
+        rbm = RBM.untrained(
+            data,
+            self.layer_sizes[depth],
+            rng,
+            length=LENGTH if modern and depth == 0 else 0,
+            linear=modern and depth == len(self.layer_sizes) - 1 and depth > 0,
+            mean_field=modern and depth > 0,
+        )
+        self.model_.rbms.append(rbm)
+        per_epoch = -(-data.shape[0] // self.batch_size)
+        steps = self._budget(_RBM_STEPS) if self.epochs is None else self.epochs * per_epoch
+        rate = self.learning_rate * (1.7 if depth else 1)
+        return RBMTrainer(rbm, data, self.batch_size, rate, steps, rng)
+
+    def _pretrain(self, trainer: RBMTrainer, counts: Sparse, monitor: Monitor) -> None:
+        held_out = self.model_.rbm_inputs(counts[self.held_out_rows_])
+        shown = self.model_.rbm_inputs(counts[self.snapshot_rows_])
+        for depth in range(len(self.layer_sizes)):
+            if depth:
+                trainer = self._next_trainer(_passed_up(trainer.rbm, trainer.data), trainer.rng)
+            _train_rbm(f"rbm-{depth + 1}", trainer, held_out, monitor)
+            held_out, shown = trainer.rbm.hidden_means(held_out), trainer.rbm.hidden_means(shown)
+            self.snapshots_[f"rbm-{depth + 1}"] = shown - shown.mean(axis=0)
+
+    def _fine_tune(
+        self, counts: Sparse, shown: Sparse, rng: np.random.Generator, monitor: Monitor
+    ) -> None:
+        model, steps = self.model_, self._budget(_FINE_TUNING_STEPS)
+        model.layers[-1].centre += model.encode(counts[:4096]).mean(axis=0)
+        vectors = tfidf(counts, model.word_weights)
+        tuner = FineTuner(model.layers, model.inputs(counts), vectors, steps, rng)
+
+        def update() -> None:
+            tuner.step()
+            if tuner.done in (steps // 16, steps // 4):
+                self.snapshots_[f"fine-tune-{tuner.done}"] = model.encode(shown)
+
+        monitor.run("fine-tune", steps, update, lambda: {"loss": tuner.loss()})
+
+    def _finish(self, counts: Sparse) -> None:
+        """Centre the code and, where it is fine-tuned and linear, turn its axes to be readable."""
+        top, codes = self.model_.layers[-1], self.model_.encode(counts[:4096])
+        mean = codes.mean(axis=0)
+        top.centre += mean
+        if self.fine_tune and top.linear:
+            turn = varimax(unit_rows(codes - mean))
+            top.weights, top.bias, top.centre = (
+                top.weights @ turn,
+                top.bias @ turn,
+                top.centre @ turn,
+            )
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags
+
+
+def _train_rbm(
+    stage: str, trainer: RBMTrainer, held_out: Sparse | Floats, monitor: Monitor
+) -> None:
+    probes = {"training": trainer.data[:_PROBE], "held out": held_out}
+
+    def measure() -> dict[str, float]:
+        error = trainer.rbm.reconstruction_error
+        return {name: error(rows) for name, rows in probes.items() if rows.shape[0]}
+
+    monitor.run(stage, trainer.steps or 0, trainer.step, measure)
+
+
+def _passed_up(rbm: RBM, data: Sparse | Floats) -> Floats:
+    starts = range(0, data.shape[0], 1024)
+    return np.vstack([rbm.hidden_means(data[start : start + 1024]) for start in starts])
+
+
+def _unroll(model: StackedNetwork, counts: Sparse) -> list[Layer]:
+    """The RBMs' upward passes as one network over the whole vocabulary."""
+    centres = [rbm.visible_centre for rbm in model.rbms[1:]]
+    centres.append(np.zeros_like(model.rbms[-1].hidden_bias))
+    layers = [
+        Layer(rbm.weights.copy(), rbm.hidden_bias.copy(), centre.copy(), rbm.linear)
+        for rbm, centre in zip(model.rbms, centres, strict=True)
+    ]
+    first = model.rbms[0]
+    layers[0].bias -= first.visible_centre @ first.weights
+    if len(model.rbm_words) < counts.shape[1]:
+        layers[0].weights = _rare_word_weights(model, counts)
+        layers[0].weights[model.rbm_words] = first.weights
+    return layers
+
+
+def _rare_word_weights(model: StackedNetwork, counts: Sparse) -> Floats:
+    """A word that the RBM did not see pushes the units as its articles' other words do."""
+    drive = product(model.rbm_inputs(counts), model.rbms[0].weights)
+    drive -= drive.mean(axis=0)
+    drive *= _RARE_WORD_GAIN / row_sums(model.inputs(counts)).mean()
+    return product(to_length(counts.T.tocsr(), 1), drive)

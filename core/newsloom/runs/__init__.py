@@ -1,0 +1,1 @@
+"""A run's settings, its stored models, and what they make of each article."""

@@ -1,0 +1,41 @@
+"""A run's folder: what was asked for, and which of its parts are there yet."""
+
+from pathlib import Path
+from typing import Self
+
+from newsloom.runs.settings import Settings
+from newsloom.storage.files import loading, read_json
+from newsloom.storage.store import Store
+
+
+class RunFolder:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @classmethod
+    def all_in(cls, store: Store) -> list[Self]:
+        """Newest first."""
+        folders = [each for each in store.folder.glob("runs/*") if each.name.isdecimal()]
+        return [cls(each) for each in sorted(folders, key=lambda each: -int(each.name))]
+
+    @property
+    def number(self) -> int:
+        return int(self.folder.name)
+
+    @property
+    def settings(self) -> Settings:
+        with loading(self.folder / "request.json"):
+            return Settings(**read_json(self.folder / "request.json")["settings"])
+
+    @property
+    def created(self) -> str:
+        with loading(self.folder / "request.json"):
+            return str(read_json(self.folder / "request.json")["created"])
+
+    @property
+    def has_models(self) -> bool:
+        return (self.folder / "models").is_dir()
+
+    @property
+    def has_map(self) -> bool:
+        return (self.folder / "map.parquet").is_file()

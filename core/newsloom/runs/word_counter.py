@@ -1,0 +1,95 @@
+"""A run's way of turning texts into counts, which later articles and queries must share."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from newsloom.arrays import Floats, Sparse
+from newsloom.storage.files import loading, read_json, write_json
+from newsloom.storage.store import read_table, write_table
+from newsloom.text.duplicates.passages import Passage, strip_passages
+from newsloom.text.prepare import Prepared
+from newsloom.text.senses import sense_matrix
+from newsloom.text.tokenize.stream import TokenStream
+from newsloom.text.tokenize.tokenizer import Tokenizer
+from newsloom.text.vocabulary import Vocabulary, choose_vocabulary, hashed_pairs
+
+PAIR_COLUMNS = 2**20
+_SEARCH_WORDS = 300_000
+_FIELDS = ("terms", "words", "total_counts", "article_counts")
+
+
+@dataclass(frozen=True)
+class WordCounter:
+    tokenizer: Tokenizer
+    left_out: list[Passage]
+    # The models' words come first. Rarer ones follow, for finding the same company or story.
+    vocabulary: Vocabulary
+    model_words: int
+
+    @classmethod
+    def learn(cls, prepared: Prepared, max_words: int) -> "WordCounter":
+        stream = prepared.stream.take(prepared.distinct)
+        chosen = choose_vocabulary(stream, max_words)
+        every = choose_vocabulary(stream, _SEARCH_WORDS, min_articles=1)
+        table = pd.concat([_as_table(chosen), _as_table(every)]).drop_duplicates("terms")
+        return cls(prepared.tokenizer, prepared.left_out, _from_table(table), len(chosen))
+
+    def tokens(self, texts: Sequence[str]) -> TokenStream:
+        return strip_passages(self.tokenizer.encode(texts), self.left_out)
+
+    def for_models(self, counts: Sparse) -> Sparse:
+        return counts[:, : self.model_words]
+
+    @staticmethod
+    def pairs(stream: TokenStream) -> Sparse:
+        return hashed_pairs(stream, PAIR_COLUMNS)
+
+    def senses(self) -> Floats:
+        return sense_matrix(self.tokenizer, self.vocabulary)
+
+    def places(self, text: str) -> list[tuple[int, int, int]]:
+        """The start, end and column of each known word in a text."""
+        columns = self.vocabulary.columns
+        tokens = self.tokenizer.spans(text)
+        return [(own.start, own.end, columns[own.term]) for own in tokens if own.term in columns]
+
+    def unknown_words(self, stream: TokenStream) -> list[str]:
+        """A stream's content words that the models have never seen."""
+        columns = self.vocabulary.columns
+        return [
+            stream.surfaces[term]
+            for term in np.unique(stream.ids[stream.content[stream.ids]])
+            if columns.get(stream.terms[term], self.model_words) >= self.model_words
+        ]
+
+    def save(self, folder: Path) -> None:
+        write_table(folder / "vocabulary.parquet", _as_table(self.vocabulary))
+        about = {
+            "tokenizer": asdict(self.tokenizer),
+            "left_out": [asdict(passage) for passage in self.left_out],
+            "model_words": self.model_words,
+        }
+        write_json(folder / "reader.json", about)
+
+    @classmethod
+    def load(cls, folder: Path) -> "WordCounter":
+        about = read_json(folder / "reader.json")
+        with loading(folder / "reader.json"):
+            return cls(
+                Tokenizer(**about["tokenizer"]),
+                [Passage(**passage) for passage in about["left_out"]],
+                _from_table(read_table(folder / "vocabulary.parquet")),
+                int(about["model_words"]),
+            )
+
+
+def _as_table(vocabulary: Vocabulary) -> pd.DataFrame:
+    return pd.DataFrame({name: getattr(vocabulary, name) for name in _FIELDS})
+
+
+def _from_table(table: pd.DataFrame) -> Vocabulary:
+    return Vocabulary.from_arrays({name: table[name].to_numpy() for name in _FIELDS})

@@ -1,0 +1,1 @@
+"""Text that repeats: copies, templates and recurring passages."""

@@ -1,0 +1,1 @@
+"""Texts to tokens: languages, analysers, word forms and stop words."""

@@ -1,0 +1,1 @@
+"""Training a run: the pipeline, the worker that carries it out, and its status."""

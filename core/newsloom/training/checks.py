@@ -1,0 +1,78 @@
+"""Refuse a training before it starts, where it could not finish."""
+
+from itertools import pairwise
+
+import pandas as pd
+import psutil
+
+from newsloom.corpus.articles import full_texts
+from newsloom.errors import NewsloomError
+from newsloom.models.training import MOST_ARTICLES, check_whole
+from newsloom.models.weighting import has_words
+from newsloom.runs.settings import Settings
+from newsloom.text.prepare import prepare
+from newsloom.text.vocabulary import choose_vocabulary
+
+FEWEST_ARTICLES = 10
+MOST_TOPICS = 200
+
+
+def check_distinct(settings: Settings, distinct: int) -> None:
+    """`distinct` counts copies once, and articles with no known words not at all."""
+    if distinct < FEWEST_ARTICLES:
+        raise NewsloomError(
+            f"Training needs at least {FEWEST_ARTICLES} different articles with words in them, but "
+            f"there {'is' if distinct == 1 else 'are'} only {distinct}. Add more articles."
+        )
+    most = min(MOST_TOPICS, distinct // 2) - settings.spare_units
+    if settings.topics_for(distinct) > most:
+        raise NewsloomError(
+            f"{settings.topics_for(distinct):,} topics are too many for {distinct:,} different "
+            f"articles. Ask for {most} or fewer."
+        )
+
+
+def check_training(settings: Settings, articles: pd.DataFrame) -> None:
+    """Quick for any corpus that passes, however large."""
+    settings.tokenizer()
+    settings.encoder().check_parameters()
+    settings.machine(len(articles)).check_parameters()
+    check_whole("max_words", settings.max_words, 1)
+    check_distinct(settings, len(articles))
+    _check_words(settings, articles)
+    _check_memory(settings, articles)
+
+
+def _check_words(settings: Settings, articles: pd.DataFrame) -> None:
+    """Read ever more of the articles, until there are clearly enough with words or no more."""
+    for size in (50 + 3 * settings.topics_for(len(articles)), 2000, len(articles)):
+        try:
+            part = articles.iloc[:size]
+            prepared = prepare(full_texts(part), settings.tokenizer(), settings.restored_passages)
+            stream = prepared.stream.take(prepared.distinct)
+            counts = choose_vocabulary(stream, settings.max_words).counts(stream)
+            check_distinct(settings, int(has_words(counts).sum()))
+        except NewsloomError:
+            if size >= len(articles):
+                raise
+        else:
+            return
+
+
+def _check_memory(settings: Settings, articles: pd.DataFrame) -> None:
+    sizes, characters = settings.layer_sizes, int(articles["text"].str.len().sum())
+    learning = len(articles) if settings.epochs else min(len(articles), MOST_ARTICLES)
+    words = min(settings.max_words, characters // 2)
+    weights = sum(below * above for below, above in pairwise((words, *sizes)))
+    batch = min(settings.batch_size, learning) * (min(words, 4000) + max(sizes))
+    floats = 3 * weights + 3 * learning * max(sizes) + 8 * batch + 2 * len(articles) * sizes[-1]
+    needed, free = (
+        4 * (floats + 6 * sizes[-1] ** 2) + 10 * characters,
+        psutil.virtual_memory().available,
+    )
+    if needed > free:
+        raise NewsloomError(
+            f"These settings need about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB "
+            "is free. Use smaller layers or fewer words, leave the epochs unset, or close other "
+            "programs."
+        )

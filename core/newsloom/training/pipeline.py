@@ -1,0 +1,153 @@
+"""One training, from the project's articles to stored models, results and a map."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from filelock import FileLock, Timeout
+
+from newsloom.corpus.articles import full_texts
+from newsloom.errors import NewsloomError
+from newsloom.models.progress import Progress
+from newsloom.models.weighting import has_words
+from newsloom.runs.results import Batch
+from newsloom.runs.word_counter import WordCounter
+from newsloom.storage.files import whole, write_arrays, write_json, writing
+from newsloom.storage.home import private_folder
+from newsloom.storage.store import Store
+from newsloom.text.prepare import prepare
+from newsloom.training.checks import check_distinct
+from newsloom.training.job import Job, Status, Stopped
+from newsloom.training.processes import start_worker
+from newsloom.training.tracker import Tracker
+
+_LIBRARIES = ("newsloom", "numpy", "scipy", "numba", "scikit-learn", "umap-learn")
+
+
+def carry_out(job: Job, watch: Callable[[Status], object] | None = None) -> None:
+    """Do whatever the job still lacks, in this process, and leave its last status behind."""
+    tracker = Tracker(job, watch)
+    try:
+        with ExitStack() as until_mapped:
+            with _turn_to_train(tracker):
+                wait_for_map = until_mapped.enter_context(_mapper(job))
+                if not job.has_models:
+                    _train(Store(job.folder.parents[1]), job, tracker)
+            wait_for_map(tracker)
+    except (Stopped, KeyboardInterrupt):
+        job.end("stopped")
+        raise
+    except BaseException as error:
+        with suppress(NewsloomError):  # On a full disk, the first error is the one to show.
+            job.end("failed", _reason(error))
+        raise
+    job.end("done")
+
+
+def _reason(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "The computer ran out of memory. Close other programs, or use smaller layers."
+    return str(error) if isinstance(error, NewsloomError) else f"{type(error).__name__}: {error}"
+
+
+@contextmanager
+def _turn_to_train(tracker: Tracker) -> Iterator[None]:
+    """One training at a time: two would each take more than twice as long."""
+    lock = FileLock(private_folder("work") / "training.lock")
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.1)
+        except Timeout:
+            tracker.show(Status("queued", "Waiting for another training to finish"))
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _mapper(job: Job) -> Iterator[Callable[[Tracker], None]]:
+    """UMAP takes seconds to import, or minutes to compile, so it starts beside the training."""
+    with writing(job.folder):
+        child = start_worker("map", job.folder)
+
+    def wait(tracker: Tracker) -> None:
+        mapping = replace(
+            tracker.status, state="mapping", stage="Drawing the map", fraction=1, seconds_left=None
+        )
+        while child.poll() is None and not job.has_map:
+            tracker.show(mapping)
+            time.sleep(0.05)
+        if not job.has_map:
+            log = (job.folder / "map.log").read_text(encoding="utf-8", errors="replace")
+            cause = (log.strip().splitlines() or ["its process was ended"])[-1]
+            raise NewsloomError(f"The models are ready, but UMAP could not draw the map: {cause}")
+
+    try:
+        yield wait
+    finally:
+        child.kill()
+
+
+def _train(store: Store, job: Job, tracker: Tracker) -> None:
+    began, settings, articles = time.monotonic(), job.settings, store.stored_articles
+    tracker.plan(settings, articles)
+    prepared = prepare(
+        full_texts(articles), settings.tokenizer(), settings.restored_passages, tracker.reading
+    )
+    reader = WordCounter.learn(prepared, settings.max_words)
+    counts = reader.vocabulary.counts(prepared.stream)
+    seen = reader.for_models(counts)
+    rows = prepared.distinct[has_words(seen)[prepared.distinct]]
+    check_distinct(settings, len(rows))
+    distinct = seen[rows]
+
+    machine, encoder = settings.machine(len(rows)), settings.encoder()
+    topic_steps: dict[int, Any] = {}
+
+    def follow_topics(progress: Progress) -> None:
+        if progress.top_words is not None:
+            topic_steps[progress.step] = (machine.model_.assign(shown), progress.top_words)
+        tracker.learning(progress, reader.vocabulary.words)
+
+    encoder.fit(distinct, callback=tracker.learning)
+    shown = distinct[encoder.snapshot_rows_]
+    machine.fit(distinct, callback=follow_topics)
+
+    tracker.saving(
+        [[reader.vocabulary.words[i] for i in row] for row in machine.model_.top_words()]
+    )
+    table = pd.DataFrame({"id": articles["id"], "topic": machine.predict(seen)})
+    table = table.assign(copy_of=prepared.copy_of, family_of=prepared.family_of)
+    codes = encoder.transform(seen)
+    if not np.isfinite(codes).all():
+        raise NewsloomError("Training diverged: the codes are not finite. Lower the learning rate.")
+    Batch(table, codes, counts, reader.pairs(prepared.stream)).save(job.folder, 0)
+
+    units = machine.model_.units
+    topic_of_unit = np.full(len(machine.model_.networks.prior), -1)
+    topic_of_unit[units] = np.arange(len(units))
+    snapshots = {"rows": rows[encoder.snapshot_rows_]}
+    snapshots |= {f"codes.{name}": own.astype("f2") for name, own in encoder.snapshots_.items()}
+    for step, (assigned, words) in topic_steps.items():
+        snapshots |= {f"topics.{step}": topic_of_unit[assigned], f"words.{step}": words[units]}
+    record = {
+        "articles": len(articles),
+        "distinct": len(rows),
+        "learned_from": len(encoder.rows_),
+        "languages": prepared.stream.languages,
+        "seconds": round(time.monotonic() - began, 1),
+        "versions": {name: version(name) for name in _LIBRARIES},
+    }
+    with whole(job.folder / "models") as draft:  # Its appearance makes the run usable.
+        draft.mkdir()
+        reader.save(draft)
+        write_arrays(draft / "encoder.npz", encoder.model_.to_arrays())
+        write_arrays(draft / "topics.npz", machine.model_.to_arrays())
+        write_arrays(draft / "snapshots.npz", snapshots)
+        write_json(draft / "record.json", record)
