@@ -15,7 +15,7 @@ def main() -> None:
     st.set_page_config("Newsloom", ASSETS / "icon.svg", layout="wide", initial_sidebar_state=230)
     st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg", size="large")
     st.html(ASSETS / "style.css")
-    page = st.navigation([navigation.page(name) for name in navigation.PAGES])
+    page = navigation.start()
     with text.mistakes_shown():
         sidebar.show()
         page.run()

@@ -42,7 +42,7 @@ def show() -> None:
             help="Draws the map once for each label, side by side, by the guesses.",
         )
     atlas = ArticleMap(run, guided)
-    if address.changed("article", "map") and address.get("article"):
+    if address.get("article"):
         st.session_state.pop(_selection_key(run), None)
     selection: Ints | None = st.session_state.get(_selection_key(run))
     matches = filters.matching(run.articles, search) if search.strip() else None
@@ -138,6 +138,7 @@ def _select(atlas: ArticleMap) -> None:
     """Any change to the figure clears its selection, so it is copied out here."""
     chosen, key = st.session_state["map"].selection, _selection_key(atlas.run)
     if chosen.lasso:
+        address.put(article=None)
         st.session_state[key] = atlas.within(
             np.column_stack([chosen.lasso[0]["x"], chosen.lasso[0]["y"]])
         )

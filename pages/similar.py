@@ -52,9 +52,7 @@ def show() -> None:
 
 def _query(run: Run) -> Query | None:
     kinds = ["An article", "Pasted text"]
-    if address.changed("article", "similar") or "start from" not in st.session_state:
-        st.session_state["start from"] = kinds[0]
-    if st.segmented_control("Start from", kinds, required=True, key="start from") == kinds[1]:
+    if address.switch("start", "Start from", {kind: kind for kind in kinds}) == kinds[1]:
         return _pasted(run)
     row = cards.open_row(run)
     row = cards.typical_row(run) if row is None else row
@@ -74,7 +72,6 @@ def _query(run: Run) -> Query | None:
             )
     st.session_state["last search"] = search
     address.put(article=run.store.ids[row])
-    address.changed("article", "similar")  # This page's own choice is no link.
 
     others: list[int] = st.session_state.setdefault(f"query {run.store.folder.name}", [])
     rows = np.unique([*others, row]).astype(int)

@@ -47,7 +47,8 @@ def setting(
 ) -> T:
     """A select box that is always in the address, so that a link holds the whole lesson."""
     titles = choices if isinstance(choices, Mapping) else {each: str(each) for each in choices}
-    chosen = address.choose(name, label, titles, default, **({"width": 100} | options))
+    options.setdefault("width", 100)
+    chosen = address.choose(name, label, titles, default, **options)
     address.put(**{name: chosen})
     return chosen
 

@@ -47,7 +47,7 @@ def training(opened: Project) -> bool:
 
 
 def start_training(opened: Project, settings: Settings | None = None) -> None:
-    address.put(run=opened.start_training(settings).number)
+    address.open_run(opened.start_training(settings).number)
 
 
 def offer_start() -> None:

@@ -5,19 +5,28 @@ from importlib import import_module
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from newsloom.resources import ASSETS
 from pages.parts import address
 
-PAGES = {
-    "overview": "home",
-    "articles": "article",
-    "train": "model_training",
-    "map": "scatter_plot",
-    "similar": "compare_arrows",
-    "units": "hub",
-    "polarity": "thumbs_up_down",
-    "evaluate": "fact_check",
-    "learn": "school",
+# The pages in the sidebar's order, under their headings. Each is `pages/NAME.py`, with its icon.
+GROUPS = {
+    "": {"overview": "home"},
+    "Prepare": {
+        "articles": "article",
+        "train": "model_training",
+    },
+    "Explore": {
+        "map": "scatter_plot",
+        "similar": "compare_arrows",
+        "polarity": "thumbs_up_down",
+    },
+    "Models": {
+        "units": "hub",
+        "evaluate": "fact_check",
+        "learn": "school",
+    },
 }
+PAGES = {name: icon for group in GROUPS.values() for name, icon in group.items()}
 
 
 def _icon(name: str) -> str:
@@ -33,14 +42,31 @@ def page(name: str) -> Page:
     )
 
 
-def _parameters(given: dict[str, object]) -> dict[str, str]:
-    return address.shared() | {name: str(value) for name, value in given.items()}
+def start() -> Page:
+    """The page that the address names. `menu` stands in for Streamlit's, whose links are bare."""
+    script = (ASSETS / "history.js").read_text(encoding="utf-8")
+    with st.sidebar.container(key="history"):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    return st.navigation([page(name) for name in PAGES], position="hidden")
+
+
+def menu() -> None:
+    with st.container(key="menu", gap=None):
+        for heading, names in GROUPS.items():
+            if heading:
+                st.html(f'<div class="nl-quiet nl-group">{heading}</div>')
+            for name in names:
+                link(name, name.title())
 
 
 def link(name: str, label: str, **parameters: object) -> None:
-    """`label` is Markdown, so it must hold none of the user's text."""
-    st.page_link(page(name), label=label, icon=_icon(name), query_params=_parameters(parameters))
+    """A link that carries the project, the run and the selection. None leaves a parameter out.
+
+    `label` is Markdown, so it must hold none of the user's text.
+    """
+    query = address.shared(**parameters)
+    st.page_link(page(name), label=label, icon=_icon(name), query_params=query)
 
 
 def go(name: str, **parameters: object) -> None:
-    st.switch_page(page(name), query_params=_parameters(parameters))
+    st.switch_page(page(name), query_params=address.shared(**parameters))

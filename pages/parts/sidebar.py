@@ -1,4 +1,4 @@
-"""The choice of project and run, on every page."""
+"""The menu of pages and the choice of project and run, on every page."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import streamlit as st
 from newsloom.errors import NewsloomError
 from newsloom.project import Project
 from newsloom.storage.home import project_folders
-from pages.parts import address, current, text
+from pages.parts import address, current, navigation, text
 
 
 def _title(folder: Path) -> str:
@@ -18,16 +18,21 @@ def _title(folder: Path) -> str:
 
 
 def show() -> None:
-    folder = current.folder()
-    if folder is None:
-        return
-    last = st.session_state.setdefault("open project", folder.name)
-    if last != folder.name or address.get("project") not in (None, folder.name):
-        given = st.query_params.to_dict() if address.get("project") == folder.name else {}
+    menu = st.sidebar.container()
+    try:
+        if folder := current.folder():
+            _projects(folder)
+    finally:
+        with menu:  # Last, since its links carry the project and the run.
+            navigation.menu()
+
+
+def _projects(folder: Path) -> None:
+    if address.get("project") not in (None, folder.name):
         address.open_project(folder.name)
-        address.put(**given)
-        st.session_state["open project"] = folder.name
     address.put(project=folder.name)
+    if address.drop_lost():
+        st.toast("This address held a lasso or a pasted text that is no longer kept.")
 
     titles = {each.name: _title(each) for each in project_folders()}
     names = list(titles.values())
@@ -61,7 +66,7 @@ def _runs(opened: Project) -> None:
             ready,
             format_func=lambda number: f"Run {number}, {jobs[number].settings.preset}",
             key="run",
-            on_change=lambda: address.put(run=st.session_state["run"], unit=None),
+            on_change=lambda: address.open_run(st.session_state["run"]),
         )
     if opened.synthetic:
         st.caption("Synthetic sample: the companies and their news are invented.")

@@ -61,7 +61,7 @@ def settle(page):
 
 
 def visit(page, title):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    page.locator(".st-key-menu").get_by_role("link", name=title).click()
     settle(page)
 
 
