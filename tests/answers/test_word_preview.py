@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from newsloom import Vectorizer
+from newsloom.answers import words
 from newsloom.answers.words import SEEN, WordPreview, copy_groups, restoring
 from newsloom.corpus.articles import full_texts
 from newsloom.corpus.read import read_articles

@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from newsloom import HelmholtzMachine, NewsloomError, RBMEncoder, Settings, Vectorizer
 from newsloom.models.helmholtz.topic_model import TopicModel
 from newsloom.models.neighbours import dense_neighbours
+from newsloom.models.rbm import estimator
 from newsloom.models.rbm.network import StackedNetwork
 from tests.planted import planted_counts
 
