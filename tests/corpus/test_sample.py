@@ -72,7 +72,7 @@ def test_a_company_keeps_its_ticker_and_its_figures(records):
 
 
 def test_articles_are_not_clones(records):
-    assert len({record["title"] for record in records}) > 0.97 * len(records)
+    assert len({record["title"] for record in records}) > 0.95 * len(records)
     runs = Counter()
     for record in records:
         words = re.findall(r"\w+", record["text"].lower())
@@ -108,3 +108,10 @@ def test_tone_can_be_learnt_from_the_labelled_share(records):
 def test_storylines_show_in_the_volume_of_news(records, sector, busy, quiet):
     months = Counter(record["date"][5:7] for record in records if record["sector"] == sector)
     assert months[busy] > 1.5 * months[quiet]
+
+
+def test_a_story_breaks_and_fades(records):
+    days = Counter(record["date"] for record in records if "Skerrow" in record["title"])
+    assert min(days) == max(days, key=days.get) == "2025-04-08"
+    assert days.total() > 25
+    assert max(days) < "2025-05-23"

@@ -1,5 +1,6 @@
 """The built-in sample: a year of synthetic market news about invented companies.
 
+Most articles are everyday items about one company. The rest belong to stories that break and fade.
 The wording is in `assets/sample`, whose `phrases.toml` explains the notation.
 """
 
@@ -22,6 +23,8 @@ _TONE_WEIGHTS = (37, 35, 28)
 _LABELLED_SHARE = 0.15
 _STORYLINE_VOLUME = 3  # A sector's articles a day during its storyline, relative to normal.
 _STORYLINE_PULL = 0.7  # The chance that the storyline sets an article's tone.
+_STORY_SHARE = 0.15  # Enough for ten stories to stand out, while each sector keeps its own words.
+_FADING = (16, 9, 5, 3, 2, 1, 1)  # An act's articles on its first weekday, its second, and so on.
 
 _ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
 _SLOT = re.compile(r"<(\*?)(\w+)(?:-(\d+))?>")
@@ -35,14 +38,24 @@ def sample_records(n: int = 2000, seed: int = 0) -> list[dict[str, str | None]]:
     is "positive", "negative" or "neutral" on about 15% of the records and None on the rest.
     """
     rng = random.Random(seed)
-    days = [date(_YEAR, 1, 1) + timedelta(offset) for offset in range(365)]
-    beats = [(day, sector) for day in days if day.weekday() < 5 for sector in _wording("sectors")]
+    year = (date(_YEAR, 1, 1) + timedelta(offset) for offset in range(365))
+    days = [day for day in year if day.weekday() < 5]
+    beats = [(day, sector) for day in days for sector in _wording("sectors")]
     volumes = [_STORYLINE_VOLUME if _storyline(day, sector) else 1 for day, sector in beats]
-    chosen = sorted(rng.choices(beats, volumes, k=n), key=lambda beat: beat[0])
-    return [
-        {"id": f"sample-{number:04d}", **_article(rng, day, sector)}
-        for number, (day, sector) in enumerate(chosen, start=1)
+    scenes = [
+        (act["weight"] * volume, day, story, act)
+        for story in _wording("stories")["story"]
+        for act in story["act"]
+        for day, volume in zip(days[days.index(act["day"]) :], _FADING, strict=False)
     ]
+    told = rng.choices(scenes, [scene[0] for scene in scenes], k=int(n * _STORY_SHARE))
+    articles = [_story_article(rng, day, story, act) for _, day, story, act in told]
+    articles += [
+        _everyday_article(rng, *beat) for beat in rng.choices(beats, volumes, k=n - len(told))
+    ]
+    rng.shuffle(articles)
+    articles.sort(key=lambda article: str(article["date"]))
+    return [{"id": f"sample-{number:04d}", **own} for number, own in enumerate(articles, start=1)]
 
 
 @cache
@@ -55,9 +68,9 @@ def _storyline(day: date, sector: str) -> dict[str, Any] | None:
     return storyline if storyline and storyline["start"] <= day <= storyline["end"] else None
 
 
-def _article(rng: random.Random, day: date, sector: str) -> dict[str, str | None]:
+def _everyday_article(rng: random.Random, day: date, sector: str) -> dict[str, str | None]:
     lists = _wording("phrases") | _wording("sectors")[sector]
-    company, trade = rng.choice(lists["companies"])
+    company, _ = rng.choice(lists["companies"])
     event = rng.choice(list(_wording("events")))
 
     storyline = _storyline(day, sector)
@@ -68,25 +81,54 @@ def _article(rng: random.Random, day: date, sector: str) -> dict[str, str | None
         [tone] = rng.choices(_TONES, _TONE_WEIGHTS)
         context = None if tone == "neutral" else rng.choice(lists[tone])
 
-    story = rng.choice(_wording("events")[event][tone])
+    item = rng.choice(_wording("events")[event][tone])
     sentences = [
-        story["lead"],
-        story["detail"],
+        item["lead"],
+        item["detail"],
         *([context] if context else []),
         *rng.sample(lists["background"], rng.choice((1, 2, 2)) if context else rng.choice((2, 3))),
         rng.choice(lists[f"closing_{tone}"]),
     ]
+    return _record(rng, day, sector, company, event, tone, item["headline"], sentences)
+
+
+def _story_article(
+    rng: random.Random, day: date, story: Mapping[str, Any], act: Mapping[str, Any]
+) -> dict[str, str | None]:
+    sector, tone = story["sector"], act["tone"]
+    sentences = [
+        act["lead"],
+        *rng.sample(story["facts"], 2),
+        *rng.sample(_wording("sectors")[sector]["background"], 2),
+        rng.choice(_wording("phrases")[f"closing_{tone}"]),
+    ]
+    return _record(
+        rng, day, sector, story["company"], act["event"], tone, act["headline"], sentences
+    )
+
+
+def _record(
+    rng: random.Random,
+    day: date,
+    sector: str,
+    company: str,
+    event: str,
+    tone: str,
+    headline: str,
+    sentences: Sequence[str],
+) -> dict[str, str | None]:
+    lists = _wording("phrases") | _wording("sectors")[sector]
     name = company.split()[0]
     facts = {
         "company": [company],
         "name": [name],
-        "trade": [trade],
+        "trade": [dict(lists["companies"])[company]],
         "ticker": [(name[0] + re.sub("[aeiou]", "", name[1:]))[:5].upper()],
         "weekday": [_WEEKDAYS[day.weekday()]],
     }
     writer = _Writer(rng, lists | facts)
     return {
-        "title": writer.write(story["headline"]),
+        "title": writer.write(headline),
         "text": " ".join(writer.write(sentence) for sentence in sentences),
         "label": tone if rng.random() < _LABELLED_SHARE else None,
         "date": day.isoformat(),
