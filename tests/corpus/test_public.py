@@ -1,11 +1,12 @@
 """Downloads, from a server of our own on loopback."""
 
 import hashlib
+import io
 import json
+import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
-from urllib.error import URLError
 
 import pytest
 
@@ -22,12 +23,15 @@ HEADLINES = b"""S No.,Title,Decisions,Words
 
 @pytest.fixture(autouse=True)
 def server(monkeypatch):
-    served = SimpleNamespace(body=HEADLINES, paths=[])
+    served = SimpleNamespace(body=HEADLINES, paths=[], stalled=False)
+    over = threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             served.paths.append(self.path)
-            if served.body is not None:
+            if served.stalled:
+                over.wait()
+            elif served.body is not None:
                 self.send_response(200)
                 self.end_headers()
                 self.wfile.write(served.body)
@@ -40,7 +44,9 @@ def server(monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(public, "_HOST", f"http://127.0.0.1:{http.server_port}")
         monkeypatch.setattr(public, "_SENTFIN_SHA256", hashlib.sha256(HEADLINES).hexdigest())
+        monkeypatch.setattr(public, "_NEWSGROUPS", f"http://127.0.0.1:{http.server_port}/posts")
         yield served
+        over.set()
         http.shutdown()
 
 
@@ -64,38 +70,36 @@ def test_the_survey_has_polarity_and_dates(server, tmp_path, monkeypatch):
     assert set(articles["date"].astype("str")) == {"2020-04-01"}
 
 
-def test_a_wrong_checksum_is_refused_and_nothing_is_kept(server, tmp_path):
+@pytest.mark.parametrize("name", public.PUBLIC_CORPORA)
+def test_a_wrong_checksum_is_refused_and_nothing_is_kept(server, tmp_path, name):
     server.body = b"<html>Sign in</html>"
     with pytest.raises(NewsloomError, match="checksum"):
-        fetch_corpus("sentfin", tmp_path)
-    assert not list((tmp_path / "sentfin").iterdir())
+        fetch_corpus(name, tmp_path)
+    assert not list((tmp_path / name).iterdir())
 
 
-def test_a_dropped_connection_is_said_plainly(server, tmp_path):
-    server.body = None
-    with pytest.raises(NewsloomError, match="offline"):
-        fetch_corpus("sentfin", tmp_path)
+@pytest.mark.parametrize("name", public.PUBLIC_CORPORA)
+@pytest.mark.parametrize("stalled", [False, True], ids=["dropped", "stalled"])
+def test_a_failed_connection_is_said_plainly(server, tmp_path, monkeypatch, name, stalled):
+    monkeypatch.setattr(public, "_TIMEOUT_SECONDS", 0.1)
+    server.body, server.stalled = None, stalled
+    with pytest.raises(NewsloomError, match="not answering"):
+        fetch_corpus(name, tmp_path)
 
 
-def test_newsgroups_lose_the_headers_that_give_the_label_away(tmp_path, monkeypatch):
-    posts = SimpleNamespace(
-        data=["Newsgroups: sci.space\nSubject: Orbits\n\nHow high is low?"],
-        filenames=["x/20news-bydate-train/sci.space/7"],
-        target=[0],
-        target_names=["sci.space"],
-    )
-    monkeypatch.setattr("sklearn.datasets.fetch_20newsgroups", lambda **_: posts)
-    article = fetch_corpus("newsgroups", tmp_path).articles.loc[0, "id":"label"]
-    assert article.tolist() == ["train/sci.space/7", "Orbits", "How high is low?", "sci.space"]
-
-
-def test_scikit_learns_fetcher_offline(tmp_path, monkeypatch):
-    def offline(*_, **__):
-        raise URLError("no network")
-
-    monkeypatch.setattr("sklearn.datasets._twenty_newsgroups._fetch_remote", offline)
-    with pytest.raises(NewsloomError, match="offline"):
-        fetch_corpus("newsgroups", tmp_path)
+def test_newsgroups_lose_the_headers_that_give_the_label_away(server, tmp_path, monkeypatch):
+    post = tmp_path / "20news-bydate-train" / "sci.space" / "7"
+    post.parent.mkdir(parents=True)
+    post.write_bytes(b"Newsgroups: sci.space\nSubject: Orbits\n\nHow high is low, se\xf1or?")
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        archive.add(post.parents[1], post.parents[1].name)
+    server.body = packed.getvalue()
+    monkeypatch.setattr(public, "_NEWSGROUPS_SHA256", hashlib.sha256(server.body).hexdigest())
+    articles = fetch_corpus("newsgroups", tmp_path).articles
+    assert articles[["id", "title", "text", "label"]].to_numpy().tolist() == [
+        ["train/sci.space/7", "Orbits", "How high is low, señor?", "sci.space"]
+    ]
 
 
 def test_an_unknown_name_lists_the_choices(tmp_path):

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from http.client import HTTPException
 from pathlib import Path
 
+import numpy as np
+
 from newsloom.corpus.formats.records import records_table
 from newsloom.corpus.load import Loaded, load_tables
 from newsloom.corpus.options import ReadOptions
@@ -16,6 +18,9 @@ from newsloom.errors import NewsloomError
 
 _HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 20
+# The copy of the "by date" archive that scikit-learn uses.
+_NEWSGROUPS = "https://ndownloader.figshare.com/files/5975967"
+_NEWSGROUPS_SHA256 = "8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610"
 _SENTFIN = "pyRis/SEntFiN/eba43610fe3cb57a3e5773cd6c037da1f8992ad5/SEntFiN.csv"
 _SENTFIN_SHA256 = "570af7ba58f724f3fcc414dd5ba80da5b1a3b342134d76c6ebdf53a32c54a92f"
 _WATCHERS = "retarfi/economy-watchers-survey/3a7c7194e2b19294fc4bdf7630177b1fd115f634/data/current"
@@ -76,16 +81,14 @@ def fetch_corpus(name: str, cache_folder: str | os.PathLike[str]) -> Reading:
     return reading
 
 
-def _download(address: str, sha256: str, folder: Path) -> Path:
+def _download(address: str, sha256: str, folder: Path, name: str = "") -> Path:
     import pooch
 
     pooch.get_logger().setLevel("WARNING")
-    name = address.rpartition("/")[2]
+    name = name or address.rpartition("/")[2]
     downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
     try:
-        path = pooch.retrieve(
-            f"{_HOST}/{address}", f"sha256:{sha256}", name, folder, downloader=downloader
-        )
+        path = pooch.retrieve(address, f"sha256:{sha256}", name, folder, downloader=downloader)
     except ValueError as error:
         raise NewsloomError(
             f"The download of {name} does not match its checksum, so it was thrown away. "
@@ -100,7 +103,7 @@ def _sentfin(folder: Path) -> Reading:
         found = set(re.findall(r""":\s*["'](positive|negative|neutral)["']""", decisions))
         return found.pop() if len(found) == 1 else ""
 
-    loaded = load_tables(_download(_SENTFIN, _SENTFIN_SHA256, folder))
+    loaded = load_tables(_download(f"{_HOST}/{_SENTFIN}", _SENTFIN_SHA256, folder))
     cells = loaded.tables[0].cells
     cells["label"] = cells["Decisions"].map(shared_polarity)
     cells["id"] = "sentfin-" + cells.pop("S No.")
@@ -109,7 +112,7 @@ def _sentfin(folder: Path) -> Reading:
 
 def _watchers(folder: Path) -> Reading:
     paths = [
-        _download(f"{_WATCHERS}/{month}.json", sha256, folder)
+        _download(f"{_HOST}/{_WATCHERS}/{month}.json", sha256, folder)
         for month, sha256 in _WATCHERS_SHA256.items()
     ]
     options = ReadOptions(
@@ -122,23 +125,26 @@ def _watchers(folder: Path) -> Reading:
 
 
 def _newsgroups(folder: Path) -> Reading:
-    from sklearn.datasets import fetch_20newsgroups
-
-    posts = fetch_20newsgroups(data_home=folder, subset="all", random_state=0, n_retries=1)
+    archive = _download(_NEWSGROUPS, _NEWSGROUPS_SHA256, folder, "20news-bydate.tar.gz")
+    posts = {}
+    with tarfile.open(archive) as members:
+        for member in members:
+            if file := members.extractfile(member):
+                posts[member.name.removeprefix("20news-bydate-")] = file.read().decode("latin-1")
+    # In scikit-learn's order, so that "the first 10,000 posts" are the same ones everywhere.
+    parts = [sorted(name for name in posts if name.startswith(part)) for part in ("train", "test")]
     records = []
-    for post, path, group in zip(posts.data, posts.filenames, posts.target, strict=True):
+    for name in _shuffled(_shuffled(parts[0]) + _shuffled(parts[1])):
         # The headers name the group, and would give the label away.
-        headers, _, text = post.partition("\n\n")
+        headers, _, text = posts[name].partition("\n\n")
         subject = re.search(r"(?m)^Subject: *(.*)", headers)
-        records.append(
-            {
-                "id": "/".join(Path(path).parts[-3:]).removeprefix("20news-bydate-"),
-                "title": subject[1] if subject else "",
-                "text": text,
-                "label": posts.target_names[group],
-            }
-        )
+        title = subject[1] if subject else ""
+        records.append({"id": name, "title": title, "text": text, "label": name.split("/")[1]})
     return to_articles(Loaded([records_table("20 Newsgroups", enumerate(records, 1))]))
+
+
+def _shuffled(names: list[str]) -> list[str]:
+    return [names[place] for place in np.random.RandomState(0).permutation(len(names))]
 
 
 PUBLIC_CORPORA = {
