@@ -18,7 +18,6 @@ from filelock import FileLock
 
 from newsloom import NewsloomError, Project
 from newsloom.storage import files
-from newsloom.storage.files import read_json
 from newsloom.storage.home import private_folder
 
 SMALL = {"layer_sizes": (32, 16)}
@@ -33,7 +32,9 @@ def wait_for(condition):
 
 
 def worker_of(job):
-    return psutil.Process(read_json(job.folder / "worker.json")["pid"])
+    task = ["train", os.fspath(job.folder)]
+    children = [each for each in psutil.Process().children() if not gone(each)]
+    return next(each for each in children if each.cmdline()[-2:] == task)
 
 
 def gone(process):

@@ -8,16 +8,19 @@ from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
+from filelock import FileLock, Timeout
 
 from newsloom.errors import NewsloomError
 from newsloom.runs.folder import RunFolder
 from newsloom.runs.settings import Settings
 from newsloom.storage.files import loading, read_json, remove_folder, whole, write_json, writing
 from newsloom.storage.store import Store, now
-from newsloom.training.processes import Process, start_worker
+from newsloom.training.processes import start_worker
 
 State = Literal["queued", "training", "mapping", "done", "stopped", "failed"]
 _ACTIVE = ("queued", "training", "mapping")
+# A worker that has written its last status may take this long to exit on a busy computer.
+_SECONDS_TO_EXIT = 10
 _DIED = (
     "The training process ended without finishing: the app was closed, or the computer was "
     "switched off or ran out of memory or disk space."
@@ -51,6 +54,9 @@ class Job(RunFolder):
         super().__init__(folder)
         self._writing = threading.Lock()
         self._ended = False
+        # The process that trains holds this lock, or for a worker the process that started it.
+        self._lock_file = folder / "worker.lock"
+        self._held: FileLock | None = None
 
     @classmethod
     def create(cls, store: Store, settings: Settings) -> "Job":
@@ -64,8 +70,10 @@ class Job(RunFolder):
             with whole(folder) as draft:
                 draft.mkdir()
                 write_json(draft / "request.json", {"settings": asdict(settings), "created": now()})
-                cls(draft).claim()
-        return cls(folder)
+                write_json(draft / "status.json", asdict(Status()))
+            job = cls(folder)
+            job._held = job._claim()  # Windows cannot rename a folder that holds an open file.
+        return job
 
     @property
     def stop_asked(self) -> bool:
@@ -85,15 +93,23 @@ class Job(RunFolder):
         return replace(status, state="done") if self.has_map else status
 
     def _worker_alive(self) -> bool:
+        if not self._lock_file.exists():  # Trying the lock would make the file.
+            return False
         try:
-            return Process(**read_json(self.folder / "worker.json")).alive
-        except NewsloomError:
+            with FileLock(self._lock_file, timeout=0):
+                return False
+        except Timeout:
+            return True
+        except OSError:  # Nothing trains in a folder that cannot be written to.
             return False
 
-    def claim(self, status: Status | None = None) -> None:
-        """Make this process answerable for the job."""
-        write_json(self.folder / "worker.json", asdict(Process.of()))
-        write_json(self.folder / "status.json", asdict(status or Status()))
+    def _claim(self) -> FileLock:
+        lock = FileLock(self._lock_file, thread_local=False)
+        try:
+            lock.acquire(timeout=_SECONDS_TO_EXIT)
+        except Timeout:
+            raise NewsloomError(f"Run {self.number} is training already.") from None
+        return lock
 
     def report(self, status: Status) -> None:
         with self._writing:
@@ -109,18 +125,21 @@ class Job(RunFolder):
                 try:
                     write_json(self.folder / "status.json", asdict(last))
                 finally:  # This needs no room on the disk, and shows that the job is over.
-                    (self.folder / "worker.json").unlink(missing_ok=True)
+                    if self._held:
+                        self._held.release()
+                        self._held = None
 
     def start(self) -> None:
         """Hand the job to a background worker. With the models done, only the map is drawn."""
         with writing(self.folder):
-            (self.folder / "stop").unlink(missing_ok=True)
+            lock, self._held = self._held or self._claim(), None
             try:
-                self.claim(replace(self._written(), state="queued", reason=""))
-                worker = Process.of(start_worker("train", self.folder).pid)
-                write_json(self.folder / "worker.json", asdict(worker))
+                (self.folder / "stop").unlink(missing_ok=True)
+                self._ended = False
+                self.report(replace(self._written(), state="queued", reason=""))
+                start_worker("train", self.folder, afterwards=lock.release)
             except BaseException:
-                (self.folder / "worker.json").unlink(missing_ok=True)
+                lock.release()
                 raise
 
     def stop(self) -> None:

@@ -1,51 +1,43 @@
-"""Worker processes, which never outlive the process that started them."""
+"""Worker processes, which never outlive the process that started them.
 
-import json
+Life is judged by what a process holds, a pipe here and a lock in `job`. The system lets go of both
+however the process ends, whereas process ids are used again and starting times move with the clock.
+"""
+
 import os
 import subprocess
 import sys
 import threading
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
 from pathlib import Path
 
-import psutil
 
-
-@dataclass(frozen=True)
-class Process:
-    """A process id with its starting time, because ids are used again."""
-
-    pid: int
-    started: float
-
-    @classmethod
-    def of(cls, pid: int | None = None) -> "Process":
-        found = psutil.Process(pid)
-        return cls(found.pid, found.create_time())
-
-    @property
-    def alive(self) -> bool:
-        try:
-            found = psutil.Process(self.pid)
-            return bool(abs(found.create_time() - self.started) < 2 and found.status() != "zombie")
-        except psutil.Error:
-            return False
-
-
-def start_worker(task: str, folder: Path) -> subprocess.Popen[bytes]:
+def start_worker(
+    task: str, folder: Path, afterwards: Callable[[], object] = lambda: None
+) -> subprocess.Popen[bytes]:
     """Run one task of `newsloom.training.worker`. What it prints goes to a log in `folder`."""
-    parent = json.dumps(asdict(Process.of()))
     # -P keeps the user's own folder, and any numpy.py in it, off the import path.
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "newsloom.training.worker",
-        task,
-        os.fspath(folder),
-        parent,
-    ]
+    command = [sys.executable, "-P", "-m", "newsloom.training.worker", task, os.fspath(folder)]
     with (folder / f"{task}.log").open("wb") as log:
-        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
-    threading.Thread(target=child.wait, daemon=True).start()  # collects it when it ends
+        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+
+    def collect() -> None:
+        with child:
+            child.wait()
+        afterwards()
+
+    threading.Thread(target=collect, daemon=True).start()
     return child
+
+
+def exit_with_parent() -> None:
+    """In a worker: exit when the pipe from the parent closes. Nothing is ever written to it."""
+    # On Windows, loading a compiled library hangs while a thread reads standard input itself.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def watch() -> None:
+        os.read(pipe, 1)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()

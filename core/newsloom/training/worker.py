@@ -1,24 +1,26 @@
-"""The entry point of background processes: `python -m newsloom.training.worker TASK FOLDER PARENT`.
+"""The entry point of background processes: `python -m newsloom.training.worker TASK FOLDER`.
 
 Every stored piece appears whole or not at all, so a worker may simply exit at any moment.
 """
 
 import hashlib
-import json
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from newsloom.errors import NewsloomError
 from newsloom.storage.home import private_folder
-from newsloom.training.processes import Process, start_worker
+from newsloom.training.processes import exit_with_parent, start_worker
+
+if TYPE_CHECKING:
+    from newsloom.training.job import Job
 
 
 def _warm_mark() -> Path:
@@ -80,27 +82,23 @@ def _train(folder: Path) -> None:
 
     job = Job(folder)
     # The pipeline looks for a stop between updates. This also covers compiling and tokenising.
-    _exit_when(lambda: job.stop_asked, lambda: job.end("stopped"))
+    threading.Thread(target=_exit_when_stopped, args=(job,), daemon=True).start()
 
     from newsloom.training.pipeline import carry_out
 
     carry_out(job)
 
 
-def _exit_when(condition: Callable[[], bool], last_words: Callable[[], object] = tuple) -> None:
-    def watch() -> None:
-        while not condition():
-            time.sleep(0.05)
-        with suppress(NewsloomError):
-            last_words()
-        os._exit(0)
-
-    threading.Thread(target=watch, daemon=True).start()
+def _exit_when_stopped(job: "Job") -> None:
+    while not job.stop_asked:
+        time.sleep(0.05)
+    with suppress(NewsloomError):
+        job.end("stopped")
+    os._exit(0)
 
 
-def main(task: str, folder: str, parent: str) -> None:
-    starter = Process(**json.loads(parent))
-    _exit_when(lambda: not starter.alive)
+def main(task: str, folder: str) -> None:
+    exit_with_parent()
     {"train": _train, "map": _map, "warm": _warm}[task](Path(folder))
 
 
