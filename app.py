@@ -1,14 +1,20 @@
 """The router. Run it with `streamlit run app.py`."""
 
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from newsloom.errors import NewsloomError
 from newsloom.resources import ASSETS
+from newsloom.server.guard import Guard, new_key
+from newsloom.server.welcome import OPEN_BROWSER, Listener, welcome
 from newsloom.training.worker import warm_up_in_background
 from pages.parts import navigation, sidebar, text
+
+_KEY = new_key()
 
 
 def main() -> None:
@@ -25,7 +31,20 @@ def main() -> None:
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     with suppress(NewsloomError):  # A home that cannot be written to is reported in the page.
         warm_up_in_background()
-    yield
+    listener = Listener(
+        st.get_option("server.address") or "0.0.0.0",
+        st.get_option("server.port"),
+        _KEY,
+        https=bool(st.get_option("server.sslCertFile")),
+        path=st.get_option("server.baseUrlPath"),
+    )
+    with welcome(listener, OPEN_BROWSER in sys.argv or not st.get_option("server.headless")):
+        yield
 
 
-app = st.App(main, lifespan=lifespan, on_script_error=text.show_mistake)
+app = st.App(
+    main,
+    lifespan=lifespan,
+    middleware=[Middleware(Guard, key=_KEY)],
+    on_script_error=text.show_mistake,
+)

@@ -17,6 +17,13 @@ def _parser() -> argparse.ArgumentParser:
         prog="newsloom", description="See what is in a pile of articles. Alone, it opens the app."
     )
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
+    parser.add_argument(
+        "--host",
+        nargs="?",
+        const="0.0.0.0",
+        metavar="ADDRESS",
+        help="serve other computers that hold the printed key; default: at every IPv4 address",
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.set_defaults(action=launch.run_app)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
