@@ -1,0 +1,1 @@
+"""Words and phrases as people should read them. Start at `phrases.py`."""
