@@ -4,6 +4,7 @@ import json
 import os
 import re
 import socket
+import struct
 import subprocess
 import sys
 import threading
@@ -163,6 +164,24 @@ def test_a_stranger_cannot_name_a_connection_of_the_owners(port):
     with socket.create_connection(("127.0.0.1", port)) as owners:
         claim = {"X-Forwarded-For": f"127.0.0.1:{owners.getsockname()[1]}"}
         assert stranger(port, [("GET", "/", {}), ("GET", "/", claim)]) == [403, 403]
+
+
+def test_a_connection_is_checked_once_but_its_port_is_not_trusted_afterwards(port, request):
+    def status(connection):
+        connection.request("GET", "/")
+        response = connection.getresponse()
+        response.read()
+        return response.status
+
+    first = HTTPConnection("127.0.0.1", port, source_address=("127.0.0.1", 0))
+    assert status(first) == 200
+    request.getfixturevalue("system_cannot_tell")
+    assert status(first) == 200
+    second = HTTPConnection("127.0.0.1", port, source_address=first.sock.getsockname())
+    first.sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    first.close()  # By a reset, which frees the port at once.
+    assert status(second) == 403
+    second.close()
 
 
 @pytest.mark.usefixtures("system_cannot_tell")

@@ -78,11 +78,11 @@ class Guard:
     async def _from_owner(self, request: HTTPConnection) -> bool:
         host = re.sub(r":\d+$", "", request.headers.get("host", "")).strip("[]").lower()
         return (
-            request.client is not None
+            request.scope["client"] is not None
             and host in OWN_NAMES
             and not any(name.startswith(_PROXY_HEADERS) for name in request.headers)
             and await run_in_threadpool(
-                self._owner.connected, request.client, request.scope["server"]
+                self._owner.connected, request.scope["client"], request.scope["server"]
             )
         )
 

@@ -1,5 +1,6 @@
 """Tells whether a connection was made by the account that runs the app."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
@@ -21,20 +22,25 @@ class Owner:
 
     def __init__(self) -> None:
         self._latest: list[int] = []  # The browser's process id, which is worth trying first.
+        self._known: deque[object] = deque(maxlen=32)  # A browser keeps about six open.
 
     def connected(self, client: Sequence[Any], server: Sequence[Any]) -> bool:
         """Whether one of the account's processes holds the client's end of a loopback connection.
 
         The answer is no wherever the system does not say. Processes are asked one at a time,
-        because macOS gives the list of all connections to root alone. No answer is remembered:
-        another account can take a port as soon as it is free.
+        because macOS gives the list of all connections to root alone.
         """
+        # The server makes one `client` object for each connection. An equal one proves nothing,
+        # since another account can take a port as soon as it is free.
+        if any(client is known for known in list(self._known)):
+            return True
         ends = _endpoint(client), _endpoint(server)
         if not all(address.is_loopback for address, _ in ends):
             return False
         for pid in self._candidates():
             if ends in _own_connections(pid):
                 self._latest = [pid]
+                self._known.append(client)
                 return True
         return False
 

@@ -63,7 +63,7 @@ def welcome(listener: Listener, open_browser: bool) -> Iterator[None]:
     ]
     if shared not in OWN_NAMES and not listener.https:
         lines += ["", "The connection is not encrypted. Use it only on a network that you trust."]
-    print("", *(f"  {line}" for line in lines), "", sep="\n", flush=True)
+    print("", *(f"  {line}".rstrip() for line in lines), "", sep="\n", flush=True)
     with TemporaryDirectory(prefix="newsloom-") as private:
         if open_browser:
             target = own if known else _page_leading_to(own, Path(private))
