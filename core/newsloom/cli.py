@@ -106,6 +106,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except NewsloomError as error:
         say(f"newsloom: {error}")
+        if error.hint:
+            say(f"Try: {error.hint}")
         return 1
     except BrokenPipeError:  # as when piped into `head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

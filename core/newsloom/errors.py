@@ -2,4 +2,12 @@
 
 
 class NewsloomError(ValueError):
-    """A problem that the user can mend. The message says what was found and what to do."""
+    """A problem that the user can mend. The message says what was found and what to do.
+
+    `hint` is what to type at the command line, such as "--encoding NAME". The command line shows
+    it. Pages have controls of their own, and show the message alone.
+    """
+
+    def __init__(self, message: str, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.hint = hint

@@ -1,22 +1,11 @@
 """The account of a reading: what became of every row."""
 
-import re
-from dataclasses import fields
-
 import pandas as pd
 import streamlit as st
 
-from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.report import Report, counted, some
 from newsloom.project import Project
 from pages.parts import outputs, text
-
-_FLAGS = "|".join(option.name.replace("_", "-") for option in fields(ReadOptions))
-
-
-def without_flags(message: str) -> str:
-    """A message without its hints at command-line options, for which the page has controls."""
-    return re.sub(rf" \(--(?:{_FLAGS})\b[^()]*\)", "", message)
 
 
 def summary(report: Report) -> str:
@@ -55,7 +44,7 @@ def show(report: Report, name: str) -> None:
     notes += [f"{file.name}: {note}" for file in report.files for note in file.notes]
     notes += report.notes + [f"{own.source}: {own.message}" for own in report.questions]
     if notes:
-        text.quiet("\n".join(map(without_flags, notes)))
+        text.quiet("\n".join(notes))
 
 
 def _all(places: list[str], count: int) -> str:

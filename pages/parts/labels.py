@@ -14,7 +14,7 @@ from newsloom.corpus.report import Report, counted
 from newsloom.corpus.sources import Upload
 from newsloom.errors import NewsloomError
 from newsloom.project import Project
-from pages.parts import accounts, navigation, text
+from pages.parts import navigation, text
 
 _MOST_ASKED = 30
 _AS_WRITTEN, _NO_LABEL = "as it is", "no label"
@@ -113,13 +113,13 @@ def _second_file(project: Project) -> None:
     try:
         reading = labelled(project.stored_articles)
     except NewsloomError as error:
-        text.notice(str(error).partition(" Name the column of ids")[0], "error")
+        text.show_mistake(error)
         return
     before, after = project.stored_articles["label"], reading.articles["label"]
     replaced = int((before.notna() & (before != after)).sum())
     new = int((before.isna() & after.notna()).sum())
     effect = f"It gives {counted(new, 'article')} a first label, and {replaced:,} another label."
-    text.notice("\n".join([effect, *map(accounts.without_flags, reading.report.notes[1:])]))
+    text.notice("\n".join([effect, *reading.report.notes[1:]]))
     if st.button("Use these labels", type="primary", disabled=not new + replaced):
         project.relabel(lambda stored: labelled(stored).articles)
         st.session_state["labels round"] = st.session_state.get("labels round", 0) + 1

@@ -59,7 +59,7 @@ def preview(uploads: Sequence[Upload], key: str, encoding: str | None = None) ->
             "Reading",
         )
     except NewsloomError as error:
-        text.notice(accounts.without_flags(str(error)), "error")
+        text.show_mistake(error)
         if viewed:
             _table(viewed[0].cells)
         return None
@@ -172,7 +172,7 @@ def _ask_date_order(questions: list[Question], key: str) -> None:
             width=200,
         )
         if questions:
-            text.notice(accounts.without_flags(questions[0].message), "warning")
+            text.notice(questions[0].message, "warning")
 
 
 def _ask_labels(reading: Reading, key: str) -> dict[str, str]:

@@ -43,10 +43,14 @@ _FEW_FILES = 3
 
 @dataclass
 class Loaded:
-    """The tables found, and each file or sheet left out, as (name, reason)."""
+    """The tables found, and each file or sheet left out, as (name, reason).
+
+    `hints` are the command-line options that might bring in what was left out.
+    """
 
     tables: list[Table] = field(default_factory=list)
     skipped: list[tuple[str, str]] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,7 @@ def load_tables(sources: Source | Iterable[Source], options: ReadOptions | None 
             raise limits.LimitError(f"{file.name} is nested too deeply to be articles.") from None
         except NewsloomError as error:
             loaded.skipped.append((file.name, str(error)))
+            loaded.hints += [error.hint] if error.hint else []
             continue
         if isinstance(content, list):
             for table in content:
@@ -117,8 +122,9 @@ def _read_file(
     encoding = None
     if suffix in _WORKBOOKS and data.startswith((b"PK", _OLD_OFFICE)):
         tables, others = read_workbook(name, data, options)
-        reason = "Another sheet holds the articles. Choose this one (--sheet) to read it."
+        reason = "Another sheet holds the articles. Choose this one to read it."
         loaded.skipped += [(f"{name} [{sheet}]", reason) for sheet in others]
+        loaded.hints += ["--sheet NAME"] if others else []
         return tables, None
     if suffix == ".parquet":
         content = read_parquet(name, data)
@@ -144,7 +150,9 @@ def _read_text(file: File, text: str, options: ReadOptions) -> Table | Document 
     if not text or text.isspace():
         raise NewsloomError("It is empty.")
     if text.count("\0", 0, 1000) > 20:
-        raise NewsloomError("It is not text. If it should be, name its encoding (--encoding).")
+        raise NewsloomError(
+            "It is not text. If it should be, name its encoding.", "--encoding NAME"
+        )
     opening = text[:1000].lstrip().lower()
     if suffix in _MARKDOWN:
         return documents.read_markdown(text)
@@ -165,7 +173,8 @@ def _read_text(file: File, text: str, options: ReadOptions) -> Table | Document 
     if mode == "table":
         return read_delimited(name, lines, options)
     table = records_table(name, enumerate(lines, 1))
-    table.notes.append("Each line was read as an article (--txt-mode changes that).")
+    table.notes.append("Each line was read as an article.")
+    table.hints.append("--txt-mode MODE")
     return table
 
 
@@ -212,9 +221,10 @@ def _gather(container: str | None, group: list[_Single]) -> Table:
         examples = some([f"{file} as {encoding}" for encoding, file in encodings.items()])
         table.notes.append(
             f"The files were read in different encodings ({examples}). Short files can be "
-            "misjudged: if they share one encoding, name it (--encoding)."
+            "misjudged: if they share one encoding, name it."
         )
-    table.notes.append("Each file was read as one article (--txt-mode changes that for txt).")
+        table.hints.append("--encoding NAME")
+    table.notes.append("Each file was read as one article.")
     return table
 
 

@@ -64,7 +64,7 @@ def to_articles(
     options = options or ReadOptions()
     columns = columns or [guess_columns(table, options) for table in loaded.tables]
     report = Report()
-    skipped = list(loaded.skipped)
+    skipped, hints = list(loaded.skipped), list(loaded.hints)
     parts: list[tuple[Table, pd.DataFrame]] = []
     for table, chosen in zip(loaded.tables, columns, strict=True):
         try:
@@ -73,10 +73,16 @@ def to_articles(
             raise
         except NewsloomError as error:
             skipped.append((table.name, str(error)))
+            hints += [error.hint] if error.hint else []
+    hints += [hint for table, _ in parts for hint in table.hints]
+    report.hints = list(dict.fromkeys(hints))
     report.skipped_files = group_by_reason(skipped)
     if not parts:
         causes = [f"{some(g.places, g.count)}: {g.reason}" for g in report.skipped_files[:10]]
-        raise NewsloomError("\n".join(causes) or "No files were found. Give a file of articles.")
+        raise NewsloomError(
+            "\n".join(causes) or "No files were found. Give a file of articles.",
+            ", ".join(report.hints) or None,
+        )
 
     merge = merge_articles(empty_articles(), *(articles for _, articles in parts))
     report.articles, report.already_there = merge.added, merge.already_there
@@ -102,7 +108,8 @@ def add_labels(reading: Reading, source: Source, options: ReadOptions | None = N
     if len(unmatched) == len(labels):
         raise NewsloomError(
             f"No id in the file of labels ({some(unmatched[:3])}) is an article's "
-            f"({some(articles['id'].head(3).tolist())}). Name the column of ids (--id-column)."
+            f"({some(articles['id'].head(3).tolist())}). Name the column of ids.",
+            hint="--id-column NAME",
         )
     notes = [f"The file of labels labelled {counted(len(labels) - len(unmatched), 'article')}."]
     if unmatched:
@@ -199,7 +206,8 @@ def _texts(table: Table, columns: Columns) -> pd.DataFrame:
     if columns.text is None:
         raise NewsloomError(
             f"No column holds text. Its columns are: {some(table.columns)}. "
-            "If one of them does, name it as the text column (--text-column)."
+            "If one of them does, name it as the text column.",
+            hint="--text-column NAME",
         )
     text, original_text = _cleaned(table, columns.text)
     title = original_title = pd.Series(index=text.index, dtype="str")
@@ -243,10 +251,12 @@ def _date_question(table: Table, cells: pd.Series, in_doubt: list[str]) -> Quest
     row = cells.index[cells == in_doubt[0]][0]
     message = (
         f'"{in_doubt[0]}" ({table.place(row)}) could have the day or the month first, so such '
-        f'dates in "{cells.name}" are left empty. Give the order (--date-order dmy, mdy or ymd).'
+        f'dates in "{cells.name}" are left empty. Give the order.'
     )
     values = {str(cell): int(count) for cell, count in counts.items()}
-    return Question("date_order", table.name, str(cells.name), values, message)
+    return Question(
+        "date_order", table.name, str(cells.name), values, message, "--date-order dmy, mdy or ymd"
+    )
 
 
 def _as_written(articles: pd.DataFrame) -> Iterator[tuple[str, ...]]:

@@ -33,6 +33,7 @@ class Question:
     column: str
     values: dict[str, int]
     message: str
+    hint: str = ""
 
 
 @dataclass
@@ -70,6 +71,7 @@ class Report:
 
     Exact copies are among the articles. `copy_examples` pairs the first of them with the rows
     that they copy. `already_there` counts rows that an earlier file of the reading also held.
+    `hints` are the command-line options that would change what the notes tell of.
     """
 
     rows: int = 0
@@ -84,6 +86,7 @@ class Report:
     copy_examples: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
 
     @property
     def copies(self) -> int:
@@ -105,7 +108,12 @@ class Report:
             pairs = [f"{copy} (of {first})" for copy, first in self.copy_examples[:3]]
             lines.append(f"Exact copies, all kept: {some(pairs, self.copies)}.")
         lines += self.notes
-        return lines + [f"{item.source}: {item.message}" for item in self.questions[:_MAX_PRINTED]]
+        if self.hints:
+            lines.append(f"To read it another way: {', '.join(self.hints)}")
+        for item in self.questions[:_MAX_PRINTED]:
+            lines.append(f"{item.source}: {item.message}")
+            lines += [f"Try: {item.hint}"] if item.hint else []
+        return lines
 
     def to_json(self) -> str:
         """The report as JSON text, whose size does not grow with the number of rows."""

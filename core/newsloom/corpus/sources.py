@@ -66,7 +66,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         if match is None:
             raise NewsloomError(
                 "It is not text in UTF-8, UTF-16, cp932, cp949, GB18030 or cp1252. "
-                "Name its encoding (--encoding), or save it again as UTF-8."
+                "Name its encoding, or save it again as UTF-8.",
+                hint="--encoding NAME",
             )
         text, encoding = str(match), match.encoding
     else:

@@ -15,7 +15,8 @@ class Table:
 
     The index of `cells` holds the rows' numbers in the file, from 1. `skipped` lists by number
     the rows that are no part of the table, with the reason. A table gathered from files of one
-    article each has their names in `files`, the name of row 1 first.
+    article each has their names in `files`, the name of row 1 first. `hints` are the
+    command-line options that would change what `notes` tell of.
     """
 
     name: str
@@ -26,6 +27,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     skipped: list[tuple[int, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
 
     @property

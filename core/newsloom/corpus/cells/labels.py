@@ -173,6 +173,6 @@ def _question(unclear: dict[str, int], source: str, column: str) -> Question:
     example = ">0.1=positive,<-0.1=negative,*=neutral" if is_score else "VALUE=positive,..."
     message = (
         f'The labels in "{column}" ({some(list(values), len(unclear))}) are kept as plain '
-        f'categories. If they stand for polarity, say which is which (--label-map "{example}").'
+        "categories. If they stand for polarity, say which is which."
     )
-    return Question("labels", source, column, values, message)
+    return Question("labels", source, column, values, message, f'--label-map "{example}"')
