@@ -11,3 +11,8 @@ class NewsloomError(ValueError):
     def __init__(self, message: str, hint: str | None = None) -> None:
         super().__init__(message)
         self.hint = hint
+
+
+def check_choice(name: str, value: object, *choices: str) -> None:
+    if value not in choices:
+        raise NewsloomError(f"{name} is {value!r}. Choose one of: {', '.join(choices)}.")

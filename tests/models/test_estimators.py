@@ -110,7 +110,7 @@ def test_bad_counts_are_refused_in_plain_words(model):
     for bad, cause in ((["a text"], "Vectorizer"), (-COUNTS, "negative"), (COUNTS[:1], "at least")):
         with pytest.raises(NewsloomError, match=cause):
             clone(model).fit(bad)
-    with pytest.raises(NewsloomError, match="160 words"):
+    with pytest.raises(NewsloomError, match="expecting 160"):
         clone(model).fit(COUNTS).transform(COUNTS[:, :9])
 
 

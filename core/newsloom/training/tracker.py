@@ -8,6 +8,7 @@ from itertools import pairwise
 import pandas as pd
 
 from newsloom.models.progress import Progress, stage_title
+from newsloom.models.training import budget
 from newsloom.runs.settings import Settings
 from newsloom.training.job import Job, Status, Stopped
 
@@ -37,16 +38,14 @@ class Tracker:
     def plan(self, settings: Settings, articles: pd.DataFrame) -> None:
         """Guess each stage's seconds. Only the ratios matter once some have been timed."""
         size = len(articles)
-        passes = (
-            size * settings.epochs / 20_000 if settings.epochs else min(max(size / 1e4, 0.75), 2)
-        )
+        passes = size * settings.epochs / 20_000 if settings.epochs else budget(size)
         layers = pairwise((min(settings.max_words, 4000), *settings.layer_sizes))
         self._costs = {"reading": 0.3 + articles["text"].str.len().sum() * 1.5e-7 + size * 5e-5}
         for depth, (below, above) in enumerate(layers):
             self._costs[f"rbm-{depth + 1}"] = passes * (
                 0.1 + below * above * (2e-6 if depth else 6e-7)
             )
-        self._costs["fine-tune"] = 3.0 * min(max(size / 1e4, 0.75), 2) * settings.fine_tune
+        self._costs["fine-tune"] = 3.0 * budget(size) * settings.fine_tune
         self._costs["topics"] = 0.012 * (settings.steps or 100)
         self._costs["saving"] = 0.4 + size * 3e-5
         self._began = time.monotonic()

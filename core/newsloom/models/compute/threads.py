@@ -9,9 +9,10 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
+from threading import Lock
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -21,7 +22,8 @@ from newsloom.arrays import Floats
 THREADS = min(os.cpu_count() or 1, 4)
 # Below this many multiplications, waking a thread costs more than it saves.
 _WORTH_SHARING = 2_000_000
-_pinned = ContextVar("pinned", default=False)
+_blas = Lock()
+_holds_blas = ContextVar("holds_blas", default=False)
 
 
 @cache
@@ -38,16 +40,23 @@ def _controller(modules: int) -> ThreadpoolController:
 
 @contextmanager
 def own_threads() -> Iterator[None]:
-    """Keep BLAS and OpenMP on the calling thread."""
-    if _pinned.get():
+    """Keep BLAS and OpenMP on the calling thread.
+
+    BLAS has one setting for the whole process, so one thread at a time holds it, and puts it back.
+    A second would take the first's limit for the original. It takes over at its next `share`.
+    """
+    if _holds_blas.get():
         yield
         return
-    token = _pinned.set(True)
-    try:
-        with _controller(len(sys.modules)).limit(limits=1):
+    libraries = _controller(len(sys.modules))
+    with ExitStack() as held:
+        if _blas.acquire(blocking=False):
+            held.callback(_blas.release)
+            held.callback(_holds_blas.reset, _holds_blas.set(True))
+        else:
+            libraries = libraries.select(user_api="openmp")
+        with libraries.limit(limits=1):
             yield
-    finally:
-        _pinned.reset(token)
 
 
 def share(work: Callable[[int, int], object], size: int, cost: float) -> None:

@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted
 
 from newsloom.arrays import Floats, Ints, Sparse
+from newsloom.errors import check_choice
 from newsloom.models import training
 from newsloom.models.compute.threads import own_threads
 from newsloom.models.helmholtz.start import informed_start, lsa_clusters, mean_counts, random_start
@@ -35,7 +36,7 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     background : whether an always-on unit takes the words that all topics share
     spare_units : units trained beyond `n_topics`. Those that articles would miss least go unused
     learning_rate : the share of the way that a wake phase moves the odds. Default: 0.1, or 0.2
-    random_state : the seed
+    random_state : the seed, or a NumPy `RandomState` or `Generator`
 
     Attributes
     ----------
@@ -57,7 +58,7 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         background: bool = True,
         spare_units: int = 0,
         learning_rate: float | None = None,
-        random_state: int | None = 0,
+        random_state: training.Seed = 0,
     ) -> None:
         self.n_topics = n_topics
         self.inputs = inputs
@@ -147,16 +148,16 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
 
     def _checked(self, X: Any) -> Sparse:
         check_is_fitted(self, "history_")
-        return training.checked_counts(X, self.n_features_in_)
+        return training.checked_counts(X, fitted=self)
 
     def check_parameters(self) -> None:
         training.check_whole("n_topics", self.n_topics, 1)
         training.check_whole("spare_units", self.spare_units, 0)
         training.check_whole("steps", 0 if self.steps is None else self.steps, 0)
-        training.check_choice("inputs", self.inputs, "counts", "binary")
-        training.check_choice("init", self.init, *_STEPS)
-        training.check_choice("weighting", self.weighting, "tfidf", "none")
-        training.check_whole("The seed", self.random_state or 0, 0)
+        check_choice("inputs", self.inputs, "counts", "binary")
+        check_choice("init", self.init, *_STEPS)
+        check_choice("weighting", self.weighting, "tfidf", "none")
+        training.check_seed(self.random_state)
         if self.learning_rate is not None:
             training.check_rate(self.learning_rate, most=1)
 

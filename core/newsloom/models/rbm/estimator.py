@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted
 
 from newsloom.arrays import Floats, Sparse, top_indices, unit_rows
-from newsloom.errors import NewsloomError
+from newsloom.errors import NewsloomError, check_choice
 from newsloom.models import training
 from newsloom.models.compute.algebra import product
 from newsloom.models.compute.threads import own_threads
@@ -40,7 +40,7 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     fine_tune : whether to go on to train the stack as one network, without labels
     units : "softmax" (weighted counts below, a linear code on top) or the paper's "binary"
     learning_rate : CD-1's step size
-    random_state : the seed
+    random_state : the seed, or a NumPy `RandomState` or `Generator`
 
     Attributes
     ----------
@@ -59,7 +59,7 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         fine_tune: bool = True,
         units: str = "softmax",
         learning_rate: float = 0.006,
-        random_state: int | None = 0,
+        random_state: training.Seed = 0,
     ) -> None:
         self.layer_sizes = layer_sizes
         self.epochs = epochs
@@ -107,7 +107,7 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         """(articles, code length) float32. An article with no known words gets zeros."""
         check_is_fitted(self, "history_")
         with own_threads():
-            return self.model_.encode(training.checked_counts(X, self.n_features_in_))
+            return self.model_.encode(training.checked_counts(X, fitted=self))
 
     def check_parameters(self) -> None:
         if not len(self.layer_sizes):
@@ -116,12 +116,12 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             training.check_whole("A layer's size", size, 1)
         training.check_whole("batch_size", self.batch_size, 1)
         training.check_whole("epochs", 0 if self.epochs is None else self.epochs, 0)
-        training.check_choice("units", self.units, "softmax", "binary")
-        training.check_whole("The seed", self.random_state or 0, 0)
+        check_choice("units", self.units, "softmax", "binary")
+        training.check_seed(self.random_state)
         training.check_rate(self.learning_rate)
 
     def _budget(self, steps: int) -> int:
-        return int(steps * np.clip(len(self.rows_) / 10_000, 0.75, 2))
+        return int(steps * training.budget(len(self.rows_)))
 
     def _next_trainer(self, data: Sparse | Floats, rng: np.random.Generator) -> RBMTrainer:
         depth, modern = len(self.model_.rbms), not self.model_.binary

@@ -23,9 +23,36 @@ from newsloom.text.tokenize.tokenizer import Tokenizer
 _ANY_FIGURE = "#"
 _MOST_TOKENS_SEARCHED = 4_000_000  # A larger corpus is searched through an even sample.
 _WITNESSES = 40  # articles read to judge one repeat
-_FEWEST_ARTICLES = 5
+_FEWEST_ARTICLES = 5  # Fewer may be reprints of one story.
 _LONG = 28  # tokens: more than a stock sentence
-_LONG_AMONG_TEMPLATES = 40
+_LONG_AMONG_TEMPLATES = 40  # Templated stories share longer runs of real news.
+
+# How often a repeat must occur. Chance repeats grow with the corpus, most of all short ones.
+_LONG_ONE_IN = 1000  # articles
+_SHORT_ONE_IN = 200
+_FEWEST_IF_SHORT = 8
+_WIDESPREAD = 0.02  # of the articles: too many for one story, wherever the repeat stands
+_COMMON = 0.005  # of the articles: enough to believe in a footer that is longer than its stories
+
+# What boilerplate holds, and what is left beside it.
+_LEAST_WORD_SHARE = 0.8  # More figures than this allows make it a table.
+_SHORTEST_REST = 4  # tokens: less is a changed headline or date on a copy
+_MOST_TIMES_THE_REST = 25  # A repeat that dwarfs the rest by more is the story itself.
+_REST_BESIDE_A_LINE = 4  # A byline's story is over this many times its length.
+
+# Where it stands.
+_HEAD_TOKENS = 20  # room for a headline before a byline
+_TAIL_TOKENS = 12  # room for a sign-off or a link after a footer
+_NEARLY_ALL = 0.8  # of the witnesses, since a few always differ
+
+# Whether the witnesses are different stories.
+_STOCK_ONE_IN = 400  # articles: wording that is this common is stock wording,
+_FEWEST_FOR_STOCK = 4  # if it is also in this many
+_STOCK_IN_A_TEMPLATE = 0.3  # Stories with more stock wording than this are templated.
+_PAIRS_IN_ONE_TEMPLATE = 0.4  # If nearly all share more of their word pairs, they are one template.
+_OPENING_WORDS = 3  # enough to tell two stories' first lines apart
+_REPLIES_A_THREAD = 4  # With more replies to each post, the repeat is a quotation from it.
+
 _SENTENCE_BREAK = re.compile(r"[。！？!?|()（）\[\]【】]|\.\W*\s|\s[-–—]+\s|\n\s*\n")
 
 
@@ -50,8 +77,9 @@ def find_passages(stream: TokenStream, texts: Sequence[str], tokenizer: Tokenize
     if (share := _MOST_TOKENS_SEARCHED / stream.lengths[rows].sum()) < 1:
         rows = rows[np.random.default_rng(0).random(len(rows)) < share]
     index = ShingleIndex(stream.take(rows))
-    fewest_if_long = max(_FEWEST_ARTICLES, len(rows) // 1000)
-    repeats = list(index.repeats(_LONG, fewest_if_long, max(8, len(rows) // 200)))
+    fewest_if_long = max(_FEWEST_ARTICLES, len(rows) // _LONG_ONE_IN)
+    fewest_if_short = max(_FEWEST_IF_SHORT, len(rows) // _SHORT_ONE_IN)
+    repeats = list(index.repeats(_LONG, fewest_if_long, fewest_if_short))
     found: dict[tuple[str, ...], Passage] = {}
     for repeat in repeats:
         starts = repeat.starts[:: -(-len(repeat.starts) // _WITNESSES)]
@@ -90,7 +118,8 @@ def _shortest_credible(index: ShingleIndex, repeat: Repeat, starts: NDArray[np.i
     stream, length = index.stream, repeat.length
     own = index.tokens[repeat.starts[0] : repeat.starts[0] + length]
     words = own[own < len(stream.terms)]
-    if len(words) < 0.8 * length or len(set(words[stream.content[words]].tolist())) < 2:
+    content = set(words[stream.content[words]].tolist())
+    if len(words) < _LEAST_WORD_SHARE * length or len(content) < 2:
         return math.inf  # A table of figures, or nothing that the models would see.
 
     # The rest of each article: what is neither this repeat nor any long one.
@@ -104,18 +133,20 @@ def _shortest_credible(index: ShingleIndex, repeat: Repeat, starts: NDArray[np.i
     before = np.bincount(witness[distance < 0], minlength=len(rows))
     after = np.bincount(witness[distance > 0], minlength=len(rows))
     typical_rest = np.median(before + after)
-    if typical_rest < max(4, length / 25):
+    if typical_rest < max(_SHORTEST_REST, length / _MOST_TIMES_THE_REST):
         return math.inf  # The repeat is the story, and these are its copies.
 
     share = len(repeat.starts) / len(stream)
-    at_an_edge = np.mean((after <= 12) | (before <= 20)) >= 0.8
-    among_templates = np.mean(index.frequency[rest] >= max(4, len(stream) // 400)) > 0.3
-    widespread = share >= 0.02 and len(rows) >= 8
+    at_an_edge = np.mean((after <= _TAIL_TOKENS) | (before <= _HEAD_TOKENS)) >= _NEARLY_ALL
+    stock = index.frequency[rest] >= max(_FEWEST_FOR_STOCK, len(stream) // _STOCK_ONE_IN)
+    among_templates = np.mean(stock) > _STOCK_IN_A_TEMPLATE
+    widespread = share >= _WIDESPREAD and len(rows) >= _FEWEST_IF_SHORT
     if length >= _LONG:
         placed = at_an_edge or (widespread and not among_templates)
-        likely = placed and (length < typical_rest or share >= 0.005)
+        likely = placed and (length < typical_rest or share >= _COMMON)
     else:  # A short line that opens a few articles is their headline.
-        likely = at_an_edge and (widespread or (4 * length < typical_rest and before.any()))
+        a_line = _REST_BESIDE_A_LINE * length < typical_rest and before.any()
+        likely = at_an_edge and (widespread or a_line)
     if not likely or not _are_different_stories(index, rest, witness, len(rows)):
         return math.inf
     return _LONG_AMONG_TEMPLATES if among_templates else SHINGLE + 1
@@ -138,7 +169,8 @@ def _opens_with_sign_off(index: ShingleIndex, repeat: Repeat) -> bool:
 def _is_one_thread(texts: list[str]) -> bool:
     """Whether these are mostly replies to the same few posts."""
     threads = [reply.group().lower() for text in texts if (reply := REPLY.search(text))]
-    return 2 * len(threads) > len(texts) and len(set(threads)) < max(5, len(threads) / 4)
+    few = max(_FEWEST_ARTICLES, len(threads) / _REPLIES_A_THREAD)
+    return 2 * len(threads) > len(texts) and len(set(threads)) < few
 
 
 def _are_different_stories(
@@ -149,11 +181,11 @@ def _are_different_stories(
     tokens = index.tokens[rest].astype(np.int64)
     pairs = (tokens[:-1] * (len(stream.terms) + 1) + tokens[1:]) * n_witnesses + witness[1:]
     holders = np.unique(np.unique(pairs) // n_witnesses, return_counts=True)[1]
-    if holders[holders >= 0.8 * n_witnesses].sum() > 0.4 * holders.sum():
+    if holders[holders >= _NEARLY_ALL * n_witnesses].sum() > _PAIRS_IN_ONE_TEMPLATE * holders.sum():
         return False
     is_word = stream.content[stream.ids[rest]]
     words = np.split(tokens[is_word], np.searchsorted(witness[is_word], np.arange(1, n_witnesses)))
-    openings = {own[:3].tobytes() for own in words if len(own) >= 3}
+    openings = {own[:_OPENING_WORDS].tobytes() for own in words if len(own) >= _OPENING_WORDS}
     return len(openings) >= _FEWEST_ARTICLES
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from newsloom.errors import NewsloomError
+from newsloom.errors import NewsloomError, check_choice
 from newsloom.text.tokenize import languages
 from newsloom.text.tokenize.forms import CONTENT_KINDS, WORD_CLASSES, Form, Kind
 from newsloom.text.tokenize.lexicon import Lexicon
@@ -64,8 +64,8 @@ class Tokenizer:
     han_language: str = "auto"
 
     def __post_init__(self) -> None:
-        _check_choice("language", self.language, ["auto", *languages.LANGUAGES])
-        _check_choice("word_classes", self.word_classes, list(WORD_CLASSES))
+        check_choice("language", self.language, "auto", *languages.LANGUAGES)
+        check_choice("word_classes", self.word_classes, *WORD_CLASSES)
         for name in ("stop_words", "keep_words"):
             words = getattr(self, name)
             if isinstance(words, str):
@@ -115,11 +115,6 @@ class Tokenizer:
             Token(start, end, stream.terms[term], stream.kinds[term])
             for (start, end), term in zip(places, stream.ids.tolist(), strict=True)
         ]
-
-
-def _check_choice(name: str, value: str, choices: list[str]) -> None:
-    if value not in choices:
-        raise NewsloomError(f"{name} is {value!r}. Choose one of: {', '.join(choices)}.")
 
 
 def _lexicon(tokenizer: Tokenizer) -> Lexicon:
