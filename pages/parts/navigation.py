@@ -44,10 +44,17 @@ def page(name: str) -> Page:
 
 def start() -> Page:
     """The page that the address names. `menu` stands in for Streamlit's, whose links are bare."""
+    named = st.navigation([page(name) for name in PAGES], position="hidden")
     script = (ASSETS / "history.js").read_text(encoding="utf-8")
-    with st.sidebar.container(key="history"):
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-    return st.navigation([page(name) for name in PAGES], position="hidden")
+    # The sidebar is about to complete a bare address, which must not add entries to the history.
+    bare = "started" not in st.session_state and not address.get("run")
+    st.session_state["started"] = True
+    with st.container(key="history"):
+        mount = st.components.v2.component("history", js=script, isolate_styles=False)
+        mount(data={"awaited": bare}, key="history script", on_ready_change=lambda: None)
+    if bare:
+        st.stop()
+    return named
 
 
 def menu() -> None:

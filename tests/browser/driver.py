@@ -53,7 +53,7 @@ def settle(page):
     """Wait until the script has run, and check that it raised nothing."""
     page.wait_for_timeout(300)
     page.locator(
-        "[data-testid=stMainBlockContainer] [data-testid=stElementContainer]"
+        "[data-testid=stMainBlockContainer] [data-testid=stElementContainer]:visible"
     ).first.wait_for()
     page.locator("[data-test-script-state=notRunning]").wait_for()
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)

@@ -63,6 +63,7 @@ def test_each_action_is_one_step_back_and_the_selection_travels(project, tmp_pat
 
         page.goto(f"{url}/learn")
         views = [seen()]
+        assert "run=1" in page.url and page.evaluate("history.length") == 2  # with the blank tab
         for act in (
             lambda: choose(page, "Fruit", "Pear"),
             lambda: page.get_by_text("Large").click(),

@@ -11,7 +11,7 @@ LIT = "#b04bd1"
 SECOND = "#e0912f"
 GREY = "#8d93a1"
 FAINT = "rgba(141,147,161,0.35)"
-POLARITY = {"positive": "#1f8fdb", "negative": "#e5601b", "neutral": "#b59b3c"}
+POLARITY = {"positive": "#1f8fdb", "negative": "#e5601b", "neutral": "#9a9c94"}
 # Paul Tol's and Okabe and Ito's sets come first.
 CATEGORIES = (
     "#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#ee7733", "#009988",
