@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newsloom.text.duplicates.shingles import Sketches, first_alike, mix, without_figures
 from newsloom.text.tokenize.forms import Kind
+from newsloom.text.tokenize.languages import ANALYSED
 from newsloom.text.tokenize.stream import TokenStream
-from newsloom.text.tokenize.tokenizer import Tokenizer
+from newsloom.text.tone.lexicon import Entry, Role, lexicon_of
+from newsloom.text.tone.tokens import Tokens
 
 _COPY_SIMILARITY = 0.55
 _FAMILY_SIMILARITY = 0.4
@@ -31,17 +32,6 @@ _BYLINE = re.compile(
     r"|.{0,8}(?:기자|記者|记者).{0,8}",
     re.MULTILINE,
 )
-_UP = """
-    up above over higher high more rise gain increase grow climb jump surge soar rally beat raise
-    upgrade buy profit strong better positive bullish ↑ 増加 増える 上昇 上がる 上回る 改善
-    好調 良い 상승 증가 오르다 급등 흑자 上涨 增长 上升 增加 盈利
-"""
-_DOWN = """
-    down below under lower low less fall drop decrease decline shrink slip plunge slump miss cut
-    downgrade sell loss lose weak worse negative bearish ↓ 減少 減る 下落 低下 下がる 下回る 悪化
-    不調 悪い 하락 감소 내리다 급락 적자 下跌 下降 减少 亏损
-"""
-_NOT = "not no never ない 않다 없다 못 不 没有 未"
 
 
 def group_copies(stream: TokenStream, texts: Sequence[str]) -> NDArray[np.intp]:
@@ -109,7 +99,7 @@ def _is_reprint(stream: TokenStream, texts: Sequence[str], a: int, b: int, n_wor
     changes = [counts[0] - counts[1], counts[1] - counts[0]]
     if max(change.total() for change in changes) > _MOST_CHANGED * longer:
         return False
-    if _is_reversed(*({stream.terms[term] for term in change} for change in changes)):
+    if _is_reversed(*({stream.surfaces[term] for term in change} for change in changes)):
         return False
     figures = [
         sum(n for term, n in change.items() if stream.kinds[term] is Kind.NUMBER)
@@ -140,14 +130,22 @@ def _is_reprint(stream: TokenStream, texts: Sequence[str], a: int, b: int, n_wor
 
 def _is_reversed(removed: set[str], added: set[str]) -> bool:
     """Whether a change turns the news round: "above" for "below", or little more than a "not"."""
-    up, down, negations = map(_terms_of, (_UP, _DOWN, _NOT))
-    if (removed & up and added & down) or (removed & down and added & up):
+    was, now = ([entry for word in words if (entry := _entry(word))] for words in (removed, added))
+    if any(_are_opposite(old, new) for old in was for new in now):
         return True
-    return len(removed | added) <= 3 and bool((removed | added) & negations)
+    return len(removed | added) <= 3 and any(own.role is Role.NEGATION for own in was + now)
 
 
-@cache
-def _terms_of(words: str) -> frozenset[str]:
-    """Words as they stand and as English stems. No analyser is loaded for them."""
-    english = " ".join(word for word in words.split() if word.isascii())
-    return frozenset([*words.split(), *Tokenizer("en").encode([english]).terms])
+def _are_opposite(old: Entry, new: Entry) -> bool:
+    """Two moves ("rose", "fell"), two verdicts ("buy", "sell") or two things ("profit", "loss")."""
+    if old.role is not new.role:
+        return False
+    return (old.tone or old.sign) * (new.tone or new.sign) < 0 and bool(old.tone or new.tone)
+
+
+def _entry(word: str) -> Entry | None:
+    """What the tone lists make of a word in its dictionary form."""
+    for language in ("en",) if word.isascii() else ANALYSED:
+        if cues := lexicon_of(language).cues(Tokens.of(word).words):
+            return cues[0].entry
+    return None
