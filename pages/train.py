@@ -10,7 +10,7 @@ from newsloom.training.job import Job, Status
 from pages.parts import address, current, navigation, outputs, settings, text
 
 _FIRST_MAP = (
-    "The models are ready to use. UMAP is drawing the map, which takes up to two minutes the first "
+    "The models are ready to use. UMAP is drawing the map, which takes half a minute the first "
     "time on a computer and seconds after that."
 )
 

@@ -25,8 +25,7 @@ def quick_layout(codes: Floats) -> Floats:
 
 def umap_layout(codes: Floats, seed: int) -> Floats:
     """UMAP on cosines, with our own neighbour search, which repeats exactly."""
-    from umap import UMAP
-
+    from newsloom.analysis.lazy_umap import UMAP
     from newsloom.models.neighbours import dense_neighbours
 
     if len(codes) < _FEWEST_FOR_UMAP:
@@ -44,6 +43,7 @@ def umap_layout(codes: Floats, seed: int) -> Floats:
         precomputed_knn=(ids, distances),
         force_approximation_algorithm=True,
         compatibility_layout=False,
+        init="pca",  # UMAP's own start takes twice as long to compile as all the rest.
         random_state=seed % 2**32,
     )
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # of unused features

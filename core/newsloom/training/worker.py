@@ -58,14 +58,15 @@ def _warm(folder: Path) -> None:
 
 
 def _map(folder: Path) -> None:
-    with _compiling():
-        import umap  # noqa: F401
+    import numpy as np
 
-    from newsloom.analysis.layout import draw_map
+    from newsloom.analysis.layout import draw_map, umap_layout
     from newsloom.runs.run import Run
     from newsloom.storage.store import Store, write_table
     from newsloom.training.job import Job
 
+    with _compiling():  # A trial map compiles or loads UMAP while the models are still learning.
+        umap_layout(np.random.default_rng(0).random((100, 8), np.float32), seed=0)
     job = Job(folder)
     while not job.has_models:
         time.sleep(0.05)
