@@ -5,17 +5,22 @@ import pandas as pd
 
 from newsloom.analysis.guessing import wilson
 from newsloom.arrays import Floats, Ints
+from newsloom.corpus.cells.strays import stray_dates
 
 _PERIODS = {"D": 1, "W": 7, "M": 30.4, "Q": 91.3, "Y": 365.25}
 _DRAWS = 300
 
 
 def periods(dates: pd.Series) -> tuple[Ints, pd.DatetimeIndex]:
-    """Each date's period, and every period's start. Periods are as short as the counts allow."""
+    """Each date's period, and every period's start. Periods are as short as the counts allow.
+
+    A blank or stray date is in no period, and gets -1.
+    """
+    dates = dates.mask(stray_dates(dates))
     days = (dates.max() - dates.min()).days + 1
-    most = np.clip(len(dates) // 40, 8, 60)
+    most = np.clip(dates.count() // 40, 8, 60)
     # Dates that name only a month must not leave the days between as gaps.
-    shortest = 30 if (dates.dt.day == 1).all() else 1
+    shortest = 30 if (dates.dropna().dt.day == 1).all() else 1
     fits = (name for name, size in _PERIODS.items() if size >= shortest and days / size <= most)
     own = pd.PeriodIndex(dates.dt.to_period(next(fits, "Y")))
     every = pd.period_range(own.min(), own.max())
@@ -23,7 +28,8 @@ def periods(dates: pd.Series) -> tuple[Ints, pd.DatetimeIndex]:
 
 
 def tally(period: Ints, kind: Ints, shape: tuple[int, int]) -> Ints:
-    return np.bincount(period * shape[1] + kind, minlength=shape[0] * shape[1]).reshape(shape)
+    cells = (period * shape[1] + kind)[period >= 0]
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
 def share_table(starts: pd.DatetimeIndex, totals: Ints, shares: tuple[Floats, ...]) -> pd.DataFrame:

@@ -1,11 +1,14 @@
 """Why is this word missing?"""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from newsloom.text.duplicates.passages import Passage
 from newsloom.text.tokenize.forms import Kind
+from newsloom.text.tokenize.languages import HAN, HANGUL, KANA
 from newsloom.text.tokenize.stream import TokenStream
 from newsloom.text.tokenize.tokenizer import Token, Tokenizer
 from newsloom.text.vocabulary import Vocabulary
@@ -62,6 +65,12 @@ def explain_word(
                 f"{typed} occurs only in recurring passages{elsewhere}. "
                 "Put the passage back to have the word."
             )
+        if longer := _longer_words(stream, word[token.start : token.end], term):
+            return (
+                f"{typed} is read as part of longer words, in "
+                f"{_articles(_count_articles(stream, *longer))}. "
+                f"Look for {_commonest(stream, longer)}."
+            )
         if n_articles:
             return f"{typed} is too rare: it is in only {_articles(n_articles)}. {_KEEP_IT}"
         if _count_articles(stream, term + "/"):
@@ -74,11 +83,30 @@ def explain_word(
     return " ".join(sentences)
 
 
-def _count_articles(stream: TokenStream, term: str) -> int:
-    if term not in stream.terms:
-        return 0
-    places = np.flatnonzero(stream.ids == stream.terms.index(term))
+def _count_articles(stream: TokenStream, *terms: str) -> int:
+    """How many articles hold any of the terms."""
+    wanted = set(terms)
+    places = np.flatnonzero(np.array([term in wanted for term in stream.terms], bool)[stream.ids])
     return len(np.unique(np.searchsorted(stream.offsets, places, side="right")))
+
+
+def _longer_words(stream: TokenStream, typed: str, term: str) -> list[str]:
+    """The terms that hold a word, in the scripts where no space tells where a word ends."""
+    if not re.search(f"[{HAN}{KANA}{HANGUL}]", term):
+        return []
+    return [
+        longer
+        for longer, surface, content in zip(
+            stream.terms, stream.surfaces, stream.content, strict=True
+        )
+        if content and longer != term and (term in longer or typed in surface)
+    ]
+
+
+def _commonest(stream: TokenStream, terms: list[str]) -> str:
+    wanted, uses = set(terms), np.bincount(stream.ids, minlength=len(stream.terms))
+    ranked = (at for at in np.argsort(-uses, kind="stable") if stream.terms[at] in wanted)
+    return ", ".join(f"“{stream.surfaces[at]}”" for at in islice(ranked, 3))
 
 
 def _articles(count: int) -> str:

@@ -112,6 +112,12 @@ _KOREAN_CLASSES = {
     "XR": "adjective",
     "MAG": "adverb",
 }
+# Currencies, commodities and shares. In a terse sentence MeCab takes them for counters, numerals,
+# determiners or conjunctions, all of which are left out.
+_KOREAN_NOUNS = frozenset(
+    "달러 원 엔 유로 위안 파운드 루블 루피 프랑 페소 배럴 금 은 동 철 주".split()  # noqa: SIM905
+)
+_MISTAKEN_TAGS = frozenset({"NNBC", "NNB", "NR", "MM", "MAJ", "MAG", "IC"})
 
 
 @cache
@@ -134,6 +140,13 @@ def _korean_morphemes(text: str) -> Iterator[tuple[str, str, str]]:
             yield surface, tag, lemma + "다" if tag[0] == "V" else lemma
 
 
+def _is_korean_noun(surface: str, tag: str, after_number: bool) -> bool:
+    """Whether a morpheme is one of `_KOREAN_NOUNS`, though its tag says otherwise."""
+    if after_number and surface in ("엔", "주", "동"):
+        return surface == "엔"  # 100엔 is yen, but 3주 is three weeks and 101동 a building.
+    return surface in _KOREAN_NOUNS and tag in _MISTAKEN_TAGS
+
+
 def _korean(text: str) -> list[Batch]:
     pieces: list[Batch] = []
     position, previous_tag = 0, ""
@@ -144,6 +157,8 @@ def _korean(text: str) -> list[Batch]:
             pieces.append(text[position:start])
         position = start + len(surface)
         word_class = _KOREAN_CLASSES.get(tag, "function")
+        if _is_korean_noun(surface, tag, after_number=text[start - 1 : start].isdigit()):
+            word_class, lemma = "noun", surface
         if lemma in _KOREAN_NEGATIONS and tag[0] in "VM":
             word_class = "negation"
         if isinstance(previous, Morpheme):
