@@ -6,13 +6,24 @@ import streamlit as st
 
 from newsloom.errors import NewsloomError
 from newsloom.project import Project
-from pages.parts import accounts, adding, address, browsing, current, labels, projects, text, words
+from pages.parts import (
+    adding,
+    address,
+    browsing,
+    current,
+    imports,
+    labels,
+    notices,
+    projects,
+    text,
+    words,
+)
 
 _VIEWS: dict[str, Callable[[Project], None]] = {
     "Browse": browsing.show,
     "Words": words.show,
     "Labels": labels.show,
-    "Imports": accounts.history,
+    "Imports": imports.show,
 }
 _TABS = ["Add", *_VIEWS, "Projects"]
 
@@ -29,19 +40,17 @@ def show() -> None:
 
     if address.get("tab") not in _TABS:
         address.put(tab="Projects" if damage else "Browse" if has_articles else "Add")
-    st.session_state["articles tab"] = address.get("tab")
-    tabs = st.tabs(
-        _TABS,
-        key="articles tab",
-        on_change=lambda: address.put(tab=st.session_state["articles tab"]),
-    )
-    name, tab = next((name, tab) for name, tab in zip(_TABS, tabs, strict=True) if tab.open)
-    with tab, text.mistakes_shown():
+    name = address.get("tab") or _TABS[0]
+    tabs = dict(zip(_TABS, st.tabs(_TABS, **address.bound("tab", name)), strict=True))
+    with tabs["Add"], text.mistakes_shown():  # Drawn even when closed, or its upload would be lost.
+        adding.show(project, is_open=name == "Add")
+    with tabs[name], text.mistakes_shown():
         if name == "Add":
-            adding.show(project)
-        elif name == "Projects":
+            return
+        notices.show()
+        if name == "Projects":
             projects.show(project)
-        elif project is not None and has_articles:
+        elif project is not None and (has_articles or name == "Imports"):
             _VIEWS[name](project)
         else:
             st.info("There are no articles yet.")

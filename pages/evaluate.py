@@ -8,8 +8,7 @@ import streamlit as st
 
 from newsloom.answers.evaluation import K_MEANS, SYNTHETIC, TOPICS, Evaluation
 from newsloom.answers.health import shown
-from newsloom.answers.topic_trials import SAME_TOPIC, SEEDS, SWEEP_ARTICLES, TopicTrials, Watch
-from newsloom.answers.units import layer_of
+from newsloom.answers.topic_trials import SAME_TOPIC, SEEDS, SWEEP_ARTICLES, Watch
 from newsloom.charts import scores
 from newsloom.corpus.articles import POLARITIES
 from pages.parts import current, navigation, outputs, text
@@ -33,10 +32,10 @@ _CLUSTERING = (
 
 def show() -> None:
     st.title("Evaluate")
-    run = current.need_run()
-    if run.store.synthetic:
+    answers = current.need_answers()
+    if answers.run.store.synthetic:
         text.notice(SYNTHETIC, "warning")
-    evaluation = Evaluation.of(run)
+    evaluation = answers.evaluation.of()
     with st.spinner("Scoring the run against its rivals"):
         text.notice(evaluation.verdict(), _TINTS.get(evaluation.outcome(), "warning"))
     views = {"Without labels": _health, "How many topics?": _trials, "Compare runs": _runs}
@@ -107,7 +106,7 @@ def _on_request(label: str, trial: Callable[[Watch], pd.DataFrame]) -> None:
 
 
 def _trials(evaluation: Evaluation) -> None:
-    trials = TopicTrials.of(evaluation.run)
+    trials = evaluation.answers.topic_trials
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("How many topics?", anchor=False)
@@ -141,19 +140,23 @@ def _trials(evaluation: Evaluation) -> None:
                 "overlap": st.column_config.ProgressColumn("Overlap", format="percent"),
                 "returns": st.column_config.NumberColumn("Returns", format=f"%d of {SEEDS}"),
             }
-            table = trials.returns.round(2).assign(topic=layer_of(evaluation.run).titles())
+            table = trials.returns.round(2).assign(topic=evaluation.answers.units.layer().titles())
             outputs.table(table, "topics under other seeds", column_config=formats)
 
 
 def _runs(evaluation: Evaluation) -> None:
-    run = evaluation.run
-    others = [each for each in current.need_articles().run_numbers() if each != run.number]
+    answers = evaluation.answers
+    others = [each for each in current.need_articles().run_numbers() if each != answers.run.number]
     if not others:
         st.info("There is only one run. Train another, with other settings, to see them together.")
         navigation.link("train", "Train another run")
         return
     chosen = st.multiselect(
-        f"Compare run {run.number} with", others, others[:1], "Run {}".format, max_selections=5
+        f"Compare run {answers.run.number} with",
+        others,
+        others[:1],
+        "Run {}".format,
+        max_selections=5,
     )
     with st.spinner("Scoring the other runs"):
         table = evaluation.beside(chosen)

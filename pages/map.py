@@ -4,15 +4,12 @@ import numpy as np
 import streamlit as st
 
 from newsloom.analysis.layout import MOST_LAID_OUT
-from newsloom.answers import filters, similar, tables
-from newsloom.answers.guesses import Guesses, Labels
+from newsloom.answers import filters, tables
 from newsloom.answers.map import ArticleMap
-from newsloom.answers.units import layer_of, layer_titles
 from newsloom.arrays import Floats, Ints
 from newsloom.charts import plots
 from newsloom.charts.map import Colouring
-from newsloom.runs.run import Run
-from newsloom.training.job import Job
+from newsloom.project import Answers
 from pages.parts import address, cards, current, navigation, outputs
 
 _COLOURS = {"label": "Label", "guess": "Label, or else guess", "topic": "Topic", "unit": "A unit"}
@@ -22,11 +19,11 @@ _LISTED = 8
 
 def show() -> None:
     st.title("Map")
-    run = current.need_run()
-    can_guess = Guesses.of(run) is not None
+    answers = current.need_answers()
+    can_guess = answers.guessing.guesses() is not None
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
-        colouring = _colouring(ArticleMap(run), can_guess)
+        colouring = _colouring(answers.map.view(), can_guess)
         search = st.text_input(
             "Search",
             key="map search",
@@ -41,19 +38,19 @@ def show() -> None:
             "Guided by labels",
             help="Draws the map once for each label, side by side, by the guesses.",
         )
-    atlas = ArticleMap(run, guided)
+    atlas = answers.map.view(guided)
     if address.get("article"):
-        st.session_state.pop(_selection_key(run), None)
-    selection: Ints | None = st.session_state.get(_selection_key(run))
-    matches = filters.matching(run.articles, search) if search.strip() else None
-    lit = matches if selection is None else np.isin(np.arange(len(run)), selection)
+        st.session_state.pop(_selection_key(answers), None)
+    selection: Ints | None = st.session_state.get(_selection_key(answers))
+    matches = filters.matching(answers.run.articles, search) if search.strip() else None
+    lit = matches if selection is None else np.isin(np.arange(len(answers.run)), selection)
     if matches is not None and lit is not None:
         lit = lit & matches
-    focus = cards.open_row(run) if selection is None else None
+    focus = cards.open_row(answers) if selection is None else None
     near = (
         None
         if focus is None
-        else similar.find(run, similar.Query.of_articles(run, np.array([focus])))
+        else answers.similar.find(answers.similar.of_articles(np.array([focus])))
     )
 
     left, right = st.columns([2.3, 1], gap="medium")
@@ -62,7 +59,9 @@ def show() -> None:
         figure = atlas.figure(
             colouring, lit, focus, None if near is None else near.index.to_numpy()
         )
-        figure.update_layout(dragmode=tool, uirevision=f"{run.number} {guided} {run.job.has_map}")
+        figure.update_layout(
+            dragmode=tool, uirevision=f"{answers.run.number} {guided} {answers.run.job.has_map}"
+        )
         st.plotly_chart(
             figure,
             key="map",
@@ -81,91 +80,97 @@ def show() -> None:
                 type="tertiary",
                 on_click=lambda: address.put(article=None),
             )
-            cards.card(run, focus, length=None)
-            cards.links(run, focus, ("similar", "units"))
+            cards.card(answers, focus, length=None)
+            cards.links(answers, focus, ("similar", "units"))
             st.markdown("**Its neighbours**")
-            _listing(run, near.index.to_numpy(), near["score"].to_numpy())
+            _listing(answers, near.index.to_numpy(), near["score"].to_numpy())
         elif lit is not None:
-            _group(run, np.flatnonzero(lit), selection is not None)
+            _group(answers, np.flatnonzero(lit), selection is not None)
         else:
-            _guide(run)
+            _guide(answers)
 
 
-def _selection_key(run: Run) -> str:
-    return f"selection {run.store.folder.name}"
+def _selection_key(answers: Answers) -> str:
+    return f"selection {answers.run.store.folder.name}"
 
 
 def _colouring(atlas: ArticleMap, can_guess: bool) -> Colouring:
-    run = atlas.run
+    answers = atlas.answers
     choices = {key: name for key, name in _COLOURS.items() if key != "guess" or can_guess}
-    if Labels.of(run).classes[:1] in (["positive"], ["negative"]):
+    if answers.guessing.labels().classes[:1] in (["positive"], ["negative"]):
         choices |= {"label": "Polarity"} | (
             {"guess": "Polarity, with guesses"} if can_guess else {}
         )
     choices |= {f"column:{name}": f"Column: {name}" for name in atlas.columns()}
-    usual = "label" if run.articles["label"].count() else "topic"
+    usual = "label" if answers.run.articles["label"].count() else "topic"
     chosen = address.choose("colour", "Colour by", choices, usual, width=200)
     if chosen.startswith("column:"):
         return atlas.column_colouring(chosen.removeprefix("column:"))
     if chosen != "unit":
         return atlas.colouring(chosen)
-    layers = layer_titles(run)
+    layers = answers.units.titles
     layer = address.choose("layer", "Layer", layers, width=110)
-    unit = address.choose("unit", "Unit", dict(enumerate(layer_of(run, layer).titles())), width=220)
+    unit = address.choose(
+        "unit", "Unit", dict(enumerate(answers.units.layer(layer).titles())), width=220
+    )
     return atlas.unit_colouring(layer, unit)
 
 
 def _caveats(atlas: ArticleMap) -> None:
-    run = atlas.run
-    if not run.job.has_map:
+    answers = atlas.answers
+    if not answers.run.job.has_map:
         coming = (
             "UMAP's map replaces it when it is ready."
-            if Job(run.job.folder).status().active
+            if answers.job.status().active
             else "The Train page can draw UMAP's."
         )
         st.warning(f"**Quick layout**: the codes' two main directions. {coming}")
     if atlas.guided:
         st.info("**Guided by labels**: the guesses make this split. It is no evidence of one.")
-    if len(run.distinct) > tables.MOST_DRAWN:
+    if len(answers.run.distinct) > tables.MOST_DRAWN:
         placed = f" UMAP laid out {MOST_LAID_OUT:,}, and the rest lie among their neighbours."
         st.caption(
-            f"A fair sample of {len(atlas.rows):,} of {len(run.distinct):,} articles is drawn. "
-            "Search and the lasso cover them all." + placed * (len(run.distinct) > MOST_LAID_OUT)
+            f"A fair sample of {len(atlas.rows):,} of {len(answers.run.distinct):,} is drawn. "
+            "Search and the lasso cover them all."
+            + placed
+            * (len(answers.run.distinct) > MOST_LAID_OUT)
         )
 
 
 def _select(atlas: ArticleMap) -> None:
     """Any change to the figure clears its selection, so it is copied out here."""
-    chosen, key = st.session_state["map"].selection, _selection_key(atlas.run)
+    chosen, key = st.session_state["map"].selection, _selection_key(atlas.answers)
     if chosen.lasso:
         address.put(article=None)
         st.session_state[key] = atlas.within(
             np.column_stack([chosen.lasso[0]["x"], chosen.lasso[0]["y"]])
         )
     elif clicked := [point["customdata"] for point in chosen.points if "customdata" in point]:
-        _open(atlas.run, int(np.ravel(clicked[0])[0]))
+        _open(atlas.answers, int(np.ravel(clicked[0])[0]))
 
 
-def _open(run: Run, row: int) -> None:
-    st.session_state.pop(_selection_key(run), None)
-    address.put(article=run.store.ids[row])
+def _open(answers: Answers, row: int) -> None:
+    st.session_state.pop(_selection_key(answers), None)
+    address.put(article=answers.run.ids[row])
 
 
-def _listing(run: Run, rows: Ints, scores: Floats | None = None) -> None:
+def _listing(answers: Answers, rows: Ints, scores: Floats | None = None) -> None:
     for place, row in enumerate(rows):
         with st.container(horizontal=True, wrap=False):
-            cards.card(run, row, length=0, score="" if scores is None else f"{scores[place]:.2f}")
+            cards.card(
+                answers, row, length=0, score="" if scores is None else f"{scores[place]:.2f}"
+            )
             st.button(
                 ":material/arrow_forward:",
                 key=f"open {row}",
                 type="tertiary",
                 help="Open",
                 on_click=_open,
-                args=(run, row),
+                args=(answers, row),
             )
 
 
-def _group(run: Run, rows: Ints, lassoed: bool) -> None:
+def _group(answers: Answers, rows: Ints, lassoed: bool) -> None:
     st.subheader(f"{len(rows):,} {'selected' if lassoed else 'found'}", anchor=False)
     with st.container(horizontal=True):
         if lassoed:
@@ -173,28 +178,29 @@ def _group(run: Run, rows: Ints, lassoed: bool) -> None:
                 "Clear",
                 icon=":material/close:",
                 type="tertiary",
-                on_click=lambda: st.session_state.pop(_selection_key(run)),
+                on_click=lambda: st.session_state.pop(_selection_key(answers)),
             )
         if not len(rows):
             return
-        outputs.download(lambda: tables.article_table(run, rows, codes=False), "selection")
-    if len(mix := tables.label_mix(run, rows)):
+        outputs.download(lambda: tables.article_table(answers, rows, codes=False), "selection")
+    if len(mix := tables.label_mix(answers, rows)):
         outputs.chart(plots.label_bars(mix), "mix")
     st.markdown("**Distinctive words**", help="The share of articles that hold each word.")
     outputs.chart(
-        plots.word_bars(tables.marking_words(run, rows, 10), "Here", "Corpus", True), "marks"
+        plots.word_bars(tables.marking_words(answers.run, rows, 10), "Here", "Corpus", True),
+        "marks",
     )
     st.markdown("**Articles**")
     pages = -(-len(rows) // _LISTED)
     page = st.number_input(f"Page, of {pages:,}", 1, pages, width=150) if pages > 1 else 1
-    _listing(run, rows[(page - 1) * _LISTED : page * _LISTED])
+    _listing(answers, rows[(page - 1) * _LISTED : page * _LISTED])
 
 
-def _guide(run: Run) -> None:
+def _guide(answers: Answers) -> None:
     st.write("Each point is an article, near the ones most like it. The names are its topics.")
     st.write("**Click** a point to read it, or **lasso** a region to see what is in it.")
     st.caption("Scroll to zoom. Distances between far-apart islands mean little.")
-    if len(mix := tables.label_mix(run, run.distinct)):
+    if len(mix := tables.label_mix(answers, answers.run.distinct)):
         outputs.chart(plots.label_bars(mix), "mix")
     else:
         navigation.link("polarity", "Label some articles")

@@ -1,16 +1,13 @@
 """Overview: where do I start, and what does this project hold?"""
 
-import io
-
 import pandas as pd
 import streamlit as st
 
 from newsloom.charts import plots
 from newsloom.corpus.sample import SAMPLE_NOTE
-from newsloom.project import Project
-from newsloom.runs.run import Run
+from newsloom.project import Answers, Project
 from newsloom.storage.home import file_stem
-from pages.parts import current, navigation, outputs, text
+from pages.parts import current, navigation, outputs, projects, text
 
 _TOUR = {
     "map": ("Browse a map", "Every article is a point, near those like it, coloured by polarity."),
@@ -26,15 +23,15 @@ def show() -> None:
         _welcome()
         return
     text.heading(project.name, "1.9rem")
-    if project.synthetic:
-        text.quiet(SAMPLE_NOTE)
+    if project.invented_note:
+        text.quiet(project.invented_note)
     if not project.stored_articles.empty:
         _figures(project)
-    run = current.need_run()
-    text.quiet(" ".join(run.summary()))
-    _contents(run)
+    answers = current.need_answers()
+    text.quiet(" ".join(answers.run.summary()))
+    _contents(answers)
     _tour()
-    _hand_on(project, run)
+    _hand_on(project, answers)
 
 
 def _welcome() -> None:
@@ -70,18 +67,20 @@ def _figures(project: Project) -> None:
             st.metric("Dates", f"{dates.min():%b %Y} to {dates.max():%b %Y}", width="content")
 
 
-def _contents(run: Run) -> None:
-    from newsloom.answers.units import layer_of
-
+def _contents(answers: Answers) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         st.subheader("Topics", anchor=False)
-        topics = layer_of(run)
-        sizes = pd.Series(run.topic_sizes[:20])
+        topics = answers.units.layer()
+        sizes = pd.Series(answers.run.topic_sizes[:20])
         outputs.chart(plots.ranked_bars(topics.titles()[:20], sizes, "articles", True), "topics")
     with right:
         st.subheader("Labels", anchor=False)
-        counts = run.articles["label"].value_counts()
+        counts = (
+            answers.run.table.labelling.kinds[answers.guessing.labels().kind]
+            .present.value_counts()
+            .rename_axis("label")
+        )
         if counts.empty:
             st.write("None yet. The map, topics and search work without them.")
             navigation.link("polarity", "Label a few articles")
@@ -89,18 +88,11 @@ def _contents(run: Run) -> None:
             outputs.chart(plots.label_bars(counts.rename("labelled").reset_index()), "labels")
 
 
-def _hand_on(project: Project, run: Run) -> None:
+def _hand_on(project: Project, answers: Answers) -> None:
     def report() -> str:
         from newsloom.export.report import report_html
 
-        return report_html(run)
-
-    def whole_project() -> bytes:
-        from newsloom.export.bundle import pack
-
-        file = io.BytesIO()
-        pack(project, file)
-        return file.getvalue()
+        return report_html(answers)
 
     st.subheader("Hand it on", anchor=False)
     stem = file_stem(project.name)
@@ -114,12 +106,7 @@ def _hand_on(project: Project, run: Run) -> None:
             on_click="ignore",
             help="An HTML file that opens offline: map, topics, polarity, evaluation, settings.",
         )
-        st.download_button(
-            "Whole project",
-            whole_project,
-            f"{stem}.newsloom",
-            icon=":material/inventory_2:",
-            on_click="ignore",
-            help="Articles, labels and runs. Import it on the Articles page of another computer.",
+        projects.download(project)
+        outputs.download(
+            lambda: project.table(run=answers.run.number), stem, "A row for every article"
         )
-        outputs.download(lambda: project.table(run=run.number), stem, "A row for every article")

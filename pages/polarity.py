@@ -4,13 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from newsloom.answers import tables
-from newsloom.answers.guesses import FEWEST_TO_SCORE, Guesses, next_to_label
-from newsloom.answers.leanings import FEWEST_A_SIDE, contrast
-from newsloom.answers.polarity import PolarityResults
-from newsloom.answers.units import layer_titles
+from newsloom.answers.guesses import FEWEST_TO_SCORE
+from newsloom.answers.leanings import FEWEST_A_SIDE
 from newsloom.charts import plots
 from newsloom.corpus.articles import POLARITIES, headlines
-from newsloom.runs.run import Run
+from newsloom.project import Answers
 from pages.parts import cards, current, outputs, text
 
 _LISTED = 500
@@ -22,28 +20,28 @@ _SCORING = (
 
 def show() -> None:
     st.title("Polarity")
-    run = current.need_run()
+    answers = current.need_answers()
     names = ["Label", "Guesses", "Leaning words and units", "Over time"]
     tabs = st.tabs(names, key="polarity view", on_change="rerun")
     for tab, view in zip(tabs, (_label, _guesses, _leanings, _over_time), strict=True):
         if tab.open:
             with tab:
-                view(run)
+                view(answers)
 
 
-def _label(run: Run) -> None:
+def _label(answers: Answers) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
-        _queue(run)
+        _queue(answers)
     with right:
-        _accuracy(run)
+        _accuracy(answers)
 
 
-def _queue(run: Run) -> None:
-    store, name = run.store, run.store.folder.name
+def _queue(answers: Answers) -> None:
+    store, name = answers.run.store, answers.run.store.folder.name
     skipped: list[int] = st.session_state.setdefault(f"skipped {name}", [])
-    offer = next_to_label(run, skipped)
-    log = store.edits.label_log()
+    offer = answers.guessing.next_to_label(skipped)
+    log = answers.run.table.labelling.log
     # The buttons come first, so that they stay under the pointer from one article to the next.
     with st.container(horizontal=True):
         if offer is not None:
@@ -58,18 +56,19 @@ def _queue(run: Run) -> None:
                     args=({article: label}, origin),
                 )
             st.button("Skip", type="tertiary", on_click=skipped.append, args=(row,))
-        st.button(
+        if st.button(
             "Undo",
             icon=":material/undo:",
             type="tertiary",
             disabled=log.empty,
-            on_click=store.undo_label,
-        )
+        ):
+            store.undo_label()
+            st.rerun()
     if offer is None:
         st.success("Every article has a polarity, or was skipped.")
     else:
         with st.container(border=True):
-            cards.card(run, row, length=None, polarity=False)
+            cards.card(answers, row, length=None, polarity=False)
         reason = (
             "Drawn at random, to score the guesses fairly."
             if origin == "random"
@@ -77,24 +76,26 @@ def _queue(run: Run) -> None:
         )
         st.caption(f"{reason} Labels are saved at once.")
     if len(log):
-        with st.expander(f"Your labels ({log['id'].nunique():,})"):
-            own = run.articles.iloc[store.rows_of(log["id"][::-1].drop_duplicates().tolist())]
+        with st.expander(f"Your labels ({log['row'].nunique():,})"):
+            own = answers.run.articles.iloc[log["row"][::-1].drop_duplicates()]
             outputs.table(
                 own[["label", "title", "text", "id"]].dropna(axis="columns", how="all"),
                 "your labels",
             )
 
 
-def _accuracy(run: Run) -> None:
+def _accuracy(answers: Answers) -> None:
     st.subheader("How good are the guesses?", anchor=False, help=_SCORING)
-    guesses = Guesses.of(run)
+    guesses = answers.guessing.guesses()
     if guesses is None or (score := guesses.score) is None:
         st.info(
             f"Too few labels to say. Guessing starts with labels of two kinds, and scoring with "
             f"{FEWEST_TO_SCORE} of different stories, from a file or drawn at random."
         )
     else:
-        history = st.session_state.setdefault(f"accuracy {run.store.folder.name} {run.number}", {})
+        history = st.session_state.setdefault(
+            f"accuracy {answers.run.store.folder.name} {answers.run.number}", {}
+        )
         count, ours = len(guesses.labels.rows), score.guesses
         history[count] = ours.value
         before = history.get(count - 1)
@@ -103,21 +104,21 @@ def _accuracy(run: Run) -> None:
             f"{ours.value:.0%}",
             None if before is None else f"{100 * (ours.value - before):+.1f} points",
         )
-        outputs.chart(plots.accuracy(PolarityResults(run).accuracy()), "accuracy")
+        outputs.chart(plots.accuracy(answers.polarity.accuracy()), "accuracy")
         st.caption(score.verdict())
         if guesses.taught_by < count:
             st.caption(f"The guesses learn from a sample of {guesses.taught_by:,} labels.")
-    if len(mix := tables.label_mix(run, run.distinct)):
+    if len(mix := tables.label_mix(answers, answers.run.distinct)):
         outputs.chart(plots.label_bars(mix), "mix")
 
 
-def _guesses(run: Run) -> None:
-    if (guesses := Guesses.of(run)) is None:
+def _guesses(answers: Answers) -> None:
+    if (guesses := answers.guessing.guesses()) is None:
         st.info("Label articles of two kinds, and the rest are guessed.")
         return
     table = pd.concat(
-        [run.articles[["id", "title", "text", "label"]], guesses.table()], axis="columns"
-    ).iloc[run.distinct]
+        [answers.run.articles[["id", "title", "text", "label"]], guesses.table()], axis="columns"
+    ).iloc[answers.run.distinct]
     views = {
         "Unlabelled articles": table["label"].isna(),
         "Labels that the guesses dispute": table["label"].isin(guesses.classes)
@@ -159,31 +160,33 @@ def _guesses(run: Run) -> None:
         cells = event.selection.cells
         with right:
             _correct(
-                run, int(top.index[min(cells[0][0], len(top) - 1) if cells else 0]), guesses.classes
+                answers,
+                int(top.index[min(cells[0][0], len(top) - 1) if cells else 0]),
+                guesses.classes,
             )
 
 
-def _correct(run: Run, row: int, classes: list[str]) -> None:
+def _correct(answers: Answers, row: int, classes: list[str]) -> None:
     with st.container(border=True):
-        cards.card(run, row, length=None)
-        cards.links(run, row)
+        cards.card(answers, row, length=None)
+        cards.links(answers, row)
     with (
         st.form(f"correct {row}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         label = st.selectbox("Give it a label", dict.fromkeys([*classes, *POLARITIES]), width=200)
         if st.form_submit_button("Save"):
-            run.store.set_labels({run.store.ids[row]: label})
+            answers.run.store.set_labels({answers.run.ids[row]: label})
             st.rerun()
 
 
-def _leanings(run: Run) -> None:
-    if (sides := contrast(run)) is None:
+def _leanings(answers: Answers) -> None:
+    if (sides := answers.guessing.contrast()) is None:
         st.info(
             f"This needs {FEWEST_A_SIDE} positive and {FEWEST_A_SIDE} negative labels at least."
         )
         return
-    findings = PolarityResults(run)
+    findings = answers.polarity
     text.quiet(
         f"From {len(sides.rows):,} labels, {sides.names[0]} against {sides.names[1]}. "
         "The 95% intervals allow for how many were tested. A grey dot could be chance."
@@ -199,7 +202,7 @@ def _leanings(run: Run) -> None:
                 anchor=False,
                 help="The difference in mean activation, in standard deviations.",
             )
-            layers = layer_titles(run)
+            layers = answers.units.titles
             layer = st.selectbox(
                 "Layer",
                 layers,
@@ -219,8 +222,8 @@ def _leaning(table: pd.DataFrame, name: str, sides: tuple[str, str]) -> None:
     outputs.download(lambda: table, f"leaning {name}s")
 
 
-def _over_time(run: Run) -> None:
-    findings = PolarityResults(run)
+def _over_time(answers: Answers) -> None:
+    findings = answers.polarity
     topics = findings.topics_over_time()
     if topics.empty:
         st.info("These articles have no dates. Choose a date column when you add them.")

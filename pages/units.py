@@ -4,10 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from newsloom.answers.leanings import contrast
-from newsloom.answers.similar import Query
 from newsloom.answers.unit_layer import SAMPLE, UnitLayer
-from newsloom.answers.units import layer_of, layer_titles
 from newsloom.charts import plots
 from newsloom.models.helmholtz.topic_model import RELEVANCE
 from pages.parts import address, cards, current, navigation, outputs, text
@@ -22,11 +19,11 @@ _LAYER_HELP = (
 
 def show() -> None:
     st.title("Units")
-    run = current.need_run()
+    answers = current.need_answers()
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     with bar:
-        layer = layer_of(
-            run, address.choose("layer", "Layer", layer_titles(run), width=140, help=_LAYER_HELP)
+        layer = answers.units.layer(
+            address.choose("layer", "Layer", answers.units.titles, width=140, help=_LAYER_HELP)
         )
         unit = address.choose("unit", "Unit", dict(enumerate(layer.titles())), width=330)
         address.put(layer=layer.key, unit=unit)
@@ -43,7 +40,7 @@ def show() -> None:
 
 
 def _overview(layer: UnitLayer, search: str) -> None:
-    table, sides = layer.overview(), contrast(layer.run)
+    table, sides = layer.overview(), layer.answers.guessing.contrast()
     if search:
         table = table.iloc[layer.with_word(search)]
     if table.empty:
@@ -149,7 +146,7 @@ def _words(layer: UnitLayer, unit: int, low_end: bool) -> None:
 
 
 def _articles(layer: UnitLayer, unit: int, low_end: bool) -> None:
-    run, values = layer.run, layer.activations(unit)
+    answers, values = layer.answers, layer.activations(unit)
     ranked = layer.ranked(unit, low_end)
     marked = cards.marks(layer.words(unit, count=30, low_end=low_end).index)
     left, right = st.columns([3, 2], gap="large")
@@ -165,18 +162,18 @@ def _articles(layer: UnitLayer, unit: int, low_end: bool) -> None:
             )
             columns = ["id", "title", "text", "label", "date"]
             outputs.download(
-                lambda: run.articles[columns].assign(activation=values).iloc[ranked],
+                lambda: answers.run.articles[columns].assign(activation=values).iloc[ranked],
                 f"{layer.key} {unit} articles",
             )
         for row in ranked[(page - 1) * _PAGE : page * _PAGE]:
             with st.container(border=True, gap="xsmall"):
-                cards.card(run, row, marked, score=f"{values[row]:.2f}")
-                cards.links(run, row, ("similar", "map"))
+                cards.card(answers, row, marked, score=f"{values[row]:.2f}")
+                cards.links(answers, row, ("similar", "map"))
     with right:
-        outputs.chart(plots.histogram(values[run.distinct], layer.measure), "histogram")
+        outputs.chart(plots.histogram(values[answers.run.distinct], layer.measure), "histogram")
         st.markdown("**From further down the range**", help="Top articles flatter a unit.")
         for row in layer.further_down(unit, low_end):
-            cards.card(run, row, marked, length=120, score=f"{values[row]:.2f}")
+            cards.card(answers, row, marked, length=120, score=f"{values[row]:.2f}")
 
 
 def _connections(layer: UnitLayer, unit: int, low_end: bool) -> None:
@@ -213,21 +210,21 @@ def _over_time(layer: UnitLayer, unit: int, low_end: bool) -> None:
 
 
 def _try(layer: UnitLayer, unit: int, low_end: bool) -> None:
-    run = layer.run
+    answers = layer.answers
     with st.form("try", border=False):
         typed = st.text_area("Type or paste a text")
         st.form_submit_button("Try it")
     if not typed.strip():
         return
-    query = Query.of_text(run, typed)
+    query = answers.similar.of_text(typed)
     if doubt := query.doubt():
         st.warning(doubt)
         return
-    value = float(layer.activate(run.counter.for_models(query.counts))[0, unit])
-    values = layer.activations(unit)[run.distinct]
+    value = float(layer.activate(answers.run.counter.for_models(query.counts))[0, unit])
+    values = layer.activations(unit)[answers.run.distinct]
     st.write(
         f"It scores **{value:.2f}**, higher than {np.mean(values < value):.0%} of the articles."
     )
     marked = cards.marks(layer.words(unit, count=50, low_end=low_end).index)
-    st.html(f'<div class="nl-text nl-long">{cards.highlighted(run, typed, marked)}</div>')
+    st.html(f'<div class="nl-text nl-long">{cards.highlighted(answers, typed, marked)}</div>')
     outputs.chart(plots.histogram(values, layer.measure, value), "tried")

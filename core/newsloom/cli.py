@@ -5,8 +5,9 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from newsloom.commands import evaluating, launch, queries, reading, training
+from newsloom.commands import evaluating, imports, launch, queries, reading, training
 from newsloom.commands.output import say
 from newsloom.errors import NewsloomError
 from newsloom.runs.settings import PRESETS
@@ -39,6 +40,13 @@ def _parser() -> argparse.ArgumentParser:
             own.add_argument("--run", type=int, metavar="N", help="default: the newest finished")
         return own
 
+    def replacing(own: argparse.ArgumentParser, **how: Any) -> None:
+        says = "where an id is taken, replace that article's text instead of keeping both"
+        own.add_argument("--replace", help=says, **(how or {"action": "store_true"}))
+
+    def an_import(own: Any, says: str = "as `imports` numbers it", **how: Any) -> None:
+        own.add_argument("--import", type=int, dest="import_number", metavar="N", help=says, **how)
+
     own = command("read", reading.run_read, "print files' articles as JSON Lines")
     own.add_argument("files", nargs="+", metavar="FILE")
     reading.add_reading_options(own)
@@ -52,12 +60,36 @@ def _parser() -> argparse.ArgumentParser:
     own.add_argument("--max-words", type=int, metavar="N", help="the size of the vocabulary")
     own.add_argument("--language", metavar="CODE", help="such as en or ja; default: detected")
     own.add_argument("--inputs", choices=("counts", "binary"), help="what the topics learn from")
+    replacing(own)
     reading.add_reading_options(own)
 
     own = command("add", training.run_add, "add files' articles to a project, without training")
-    own.add_argument("files", nargs="+", metavar="FILE")
+    own.add_argument("files", nargs="*", metavar="FILE")
     own.add_argument("--project", required=True, metavar="DIR", help="made if it is new")
+    replacing(own)
+    an_import(own, "with --labels alone: the import whose ids they are")
     reading.add_reading_options(own)
+
+    own = command("imports", imports.run_imports, "list what was added to a project")
+    own.add_argument("project", metavar="DIR", help="the project's folder")
+    own.add_argument("--removed", action="store_true", help="list the removed imports instead")
+    own.add_argument("--json", action="store_true")
+
+    for name, action, does in (
+        ("remove", imports.run_remove, "take an import, or some articles, out of a project"),
+        ("restore", imports.run_restore, "bring back what `remove` took out"),
+    ):
+        own = command(name, action, does)
+        own.add_argument("project", metavar="DIR", help="the project's folder")
+        which = own.add_mutually_exclusive_group(required=True)
+        an_import(which)
+        which.add_argument("--id", nargs="+", action="extend", help="articles' ids")
+
+    own = command("reread", imports.run_reread, "read an import again with other options")
+    own.add_argument("project", metavar="DIR", help="the project's folder")
+    an_import(own, required=True)
+    replacing(own, action=argparse.BooleanOptionalAction)
+    reading.add_reading_options(own, labels=False)
 
     own = command("fetch", training.run_fetch, "download a public corpus into a project")
     own.add_argument("name", metavar="NAME", help="sentfin, watchers or newsgroups")
@@ -81,6 +113,7 @@ def _parser() -> argparse.ArgumentParser:
     own.add_argument("--json", action="store_true")
 
     own = command("evaluate", evaluating.run_evaluate, "score a run against TF-IDF", asks=True)
+    own.add_argument("--kind", choices=("polarity", "category"), help="which labels to score")
     own.add_argument("--json", action="store_true")
 
     own = command("export", queries.run_export, "save the results, or the project", asks=True)

@@ -1,21 +1,27 @@
 """The public door to a project. The pages and the command line go through the same code."""
 
+import io
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from newsloom.answers import filters
-from newsloom.corpus.articles import Merge
-from newsloom.corpus.options import ReadOptions
+from newsloom import catching_up
+from newsloom.answers import filters, imports
+from newsloom.answers.answers import Answers
+from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
 from newsloom.runs.run import Run
 from newsloom.runs.settings import Settings
-from newsloom.storage.files import remove_folder, whole, writing
-from newsloom.storage.store import Store, checked_name
+from newsloom.storage import collection, layout
+from newsloom.storage.edits import checked_name
+from newsloom.storage.files import DamageError, DiskError, whole
+from newsloom.storage.imports import Outcome
+from newsloom.storage.labels import Kind
+from newsloom.storage.originals import Request
 from newsloom.training.job import Job, Status
 
 if TYPE_CHECKING:
@@ -23,19 +29,21 @@ if TYPE_CHECKING:
 
     from newsloom.answers.evaluation import Evaluation
     from newsloom.answers.polarity import PolarityResults
-    from newsloom.corpus.read import Reading
-    from newsloom.corpus.sources import Source
+    from newsloom.answers.words import WordPreview
+
+# What `Project` takes and returns. Pages and commands get these names here.
+__all__ = ["Answers", "Job", "Kind", "Outcome", "Project", "Request", "Run", "Settings", "Status"]
 
 PathLike = str | os.PathLike[str]
-_OWN_NAMES = ("project.json", "articles.parquet", "edits.sqlite", "runs", ".lock")
 
 
-class Project(Store):
+class Project(collection.Collection):
     """A folder of articles, labels and runs. Methods use the newest finished run unless told."""
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)
-        self._runs: dict[int, Run] = {}
+        self._answers: dict[int, Answers] = {}
+        self._words = Cached["WordPreview"]()
 
     def __repr__(self) -> str:
         return f"Project({os.fspath(self.folder)!r})"
@@ -53,21 +61,54 @@ class Project(Store):
         from newsloom.corpus.sample import sample_records
         from newsloom.corpus.sources import Upload
 
-        cls.make_folder(Path(folder), "Sample: market news", synthetic=True)
-        project = cls(folder)
-        lines = pd.DataFrame(sample_records()).to_json(orient="records", lines=True)
-        project.add(Upload("sample.jsonl", lines.encode()))
+        project = cls.create(folder, "Sample: market news")
+        if not project.synthetic:
+            lines = pd.DataFrame(sample_records()).to_json(orient="records", lines=True)
+            project.add_reading(Request([Upload("sample.jsonl", lines.encode())]), invented=True)
         return project
 
-    def add(self, sources: "Source | Iterable[Source] | pd.DataFrame", **options: Any) -> Merge:
-        """Add the articles of files, folders or a DataFrame. `options` are `ReadOptions` fields."""
-        from newsloom.corpus.read import read_articles
+    def _arrived(self, articles: pd.DataFrame | None) -> None:
+        """Trained runs take new articles in without retraining."""
+        with suppress(DiskError, DamageError):  # The articles are stored, and answers say the rest.
+            newest = next((job for job in self.jobs() if job.has_models), None)
+            new = self.stored_articles if articles is None else articles
+            if catching_up.with_articles(self, newest, new) or articles is None:
+                self.catch_up()
 
-        return self.add_reading(read_articles(sources, ReadOptions(**options)))
+    def catch_up(self, run: int | None = None) -> None:
+        """Store what a run's answers would otherwise work out each time that it is opened.
 
-    def add_reading(self, reading: "Reading") -> Merge:
-        """Add articles that were read already. Trained runs take them in without retraining."""
-        return self.append(reading.articles, reading.report)
+        Training and adding do this for the newest run. It changes no answer.
+        """
+        if not (self.run_numbers() and len(self.ids)):
+            return
+        with suppress(DiskError):
+            if self.run(run).known.any():
+                catching_up.with_run(self.answers(run))
+
+    def imports(self, removed: bool = False) -> pd.DataFrame:
+        """A row an import, oldest first: `import`, `files`, `articles` and more."""
+        return imports.imports_table(self, removed)
+
+    def marks(self) -> pd.DataFrame:
+        """Each `mark` that the files use as a label, with its `articles` and its `meaning`."""
+        return imports.marks_table(self)
+
+    def removed_articles(self) -> pd.DataFrame:
+        """The `id` and `start` of each article that `restore` can bring back."""
+        return imports.removed_articles(self)
+
+    @property
+    def invented_note(self) -> str:
+        """What to tell a reader about the built-in sample's articles. Empty if there are none."""
+        return imports.invented_note(self)
+
+    def words(self) -> "WordPreview":
+        """The vocabulary and recurring passages that the next training would see."""
+        from newsloom.answers.words import WordPreview
+
+        articles, settings = self.stored_articles, self.settings()
+        return self._words.get(lambda: WordPreview(articles, settings), articles, repr(settings))
 
     def settings(self, preset: str = "default", **changes: Any) -> Settings:
         """A preset with the project's own word lists, and any changes."""
@@ -89,7 +130,7 @@ class Project(Store):
         from newsloom.training.pipeline import carry_out
 
         job = self._new_job(self.settings(preset, **changes))
-        carry_out(job, watch)
+        carry_out(job, lambda: self.catch_up(job.number), watch)
         return self.run(job.number)
 
     def start_training(self, settings: Settings | None = None) -> Job:
@@ -107,6 +148,10 @@ class Project(Store):
         return [job.number for job in self.jobs() if job.has_models]
 
     def run(self, number: int | None = None) -> Run:
+        return self.answers(number).run
+
+    def answers(self, number: int | None = None) -> Answers:
+        """All that a run can be asked. The methods below are the commonest questions."""
         numbers = self.run_numbers()
         if not numbers:
             raise NewsloomError(
@@ -115,11 +160,11 @@ class Project(Store):
         number = numbers[0] if number is None else number
         if number not in numbers:
             raise NewsloomError(f"There is no finished run {number}. Choose from: {numbers}.")
-        known = self._runs.get(number)
-        if known is None or known.stored_articles is not self.stored_articles:
-            known = Run(self, Job(self.folder / "runs" / str(number)))
+        known = self._answers.get(number)
+        if known is None or known.run.table is not self.article_table:
+            known = Answers(Run(self, Job(self.folder / "runs" / str(number))))
             # A run can hold gigabytes, so only the latest two stay open.
-            self._runs = dict([*self._runs.items()][-1:]) | {number: known}
+            self._answers = dict([*self._answers.items()][-1:]) | {number: known}
         return known
 
     def similar(
@@ -141,21 +186,18 @@ class Project(Store):
         `meaning` is "kind", "story" or "polarity". Where nothing is close, the table is empty and
         its `attrs["note"]` says why.
         """
-        from newsloom.answers.similar import Query, find
-
         if (id is None) == (text is None) or id == []:
             raise NewsloomError("Give either an article's id or a text to search with.")
-        chosen = self.run(run)
+        similar = self.answers(run).similar
+        chosen = similar.run
         if id is None:
-            query = Query.of_text(chosen, text or "")
+            query = similar.of_text(text or "")
         else:
-            query = Query.of_articles(
-                chosen, self.rows_of([id] if isinstance(id, str | int) else id)
-            )
+            query = similar.of_articles(self.rows_of([id] if isinstance(id, str | int) else id))
         among = filters.within(chosen.articles, since, until, where) & (not query.doubt(meaning))
         if labelled:
             among &= chosen.articles["label"].notna().to_numpy()
-        found = find(chosen, query, meaning, count, among, fold).reset_index(drop=True)
+        found = similar.find(query, meaning, count, among, fold).reset_index(drop=True)
         found.attrs = {"note": query.doubt(meaning), "unknown_words": list(query.unknown_words)}
         return found
 
@@ -163,97 +205,89 @@ class Project(Store):
         self, layer: str = "topics", *, count: int = 10, raw: bool = False, run: int | None = None
     ) -> pd.DataFrame:
         """A row a unit of "topics", "code" or "rbm-N". `raw` ranks by P(w|z), not by relevance."""
-        from newsloom.answers.units import layer_of
         from newsloom.models.helmholtz.topic_model import RELEVANCE
 
         if count < 1:
             raise NewsloomError(f"Ask for 1 word or more, not {count}.")
-        return layer_of(self.run(run), layer).overview(1.0 if raw else RELEVANCE, count)
+        return self.answers(run).units.layer(layer).overview(1.0 if raw else RELEVANCE, count)
 
     def name_unit(
         self, unit: int, name: str, layer: str = "topics", run: int | None = None
     ) -> None:
-        from newsloom.answers.units import layer_of
-
-        layer_of(self.run(run), layer).rename(unit, name)
+        self.answers(run).units.layer(layer).rename(unit, name)
 
     def table(self, *, codes: bool = True, run: int | None = None) -> pd.DataFrame:
         """A row an article: its own columns, `guess`, `topic`, `x`, `y` and `code_0` onwards."""
         from newsloom.answers.tables import article_table
 
-        return article_table(self.run(run), codes=codes)
+        return article_table(self.answers(run), codes=codes)
 
-    def polarity(self, run: int | None = None) -> "PolarityResults":
+    def polarity(self, run: int | None = None, kind: Kind | None = None) -> "PolarityResults":
         """How good the guesses are, which words and topics lean, and shares over time."""
-        from newsloom.answers.polarity import PolarityResults
+        return self.answers(run).polarity.of(kind)
 
-        return PolarityResults(self.run(run))
+    def evaluate(self, run: int | None = None, kind: Kind | None = None) -> "Evaluation":
+        """The code and the topics scored against the usual methods, with a verdict.
 
-    def evaluate(self, run: int | None = None) -> "Evaluation":
-        """The code and the topics scored against the usual methods, with a verdict."""
-        from newsloom.answers.evaluation import Evaluation
-
-        return Evaluation.of(self.run(run))
+        `kind` is "polarity" or "category": by default, the one with more labels to score.
+        """
+        return self.answers(run).evaluation.of(kind)
 
     def map(
         self, colour: str = "label", *, guided: bool = False, run: int | None = None
     ) -> "Figure":
         """The map, coloured by "label", "guess", "topic", "date" or one of the files' columns."""
-        from newsloom.answers.map import ArticleMap
-
-        atlas = ArticleMap(self.run(run), guided)
-        return atlas.figure(atlas.colouring(colour))
+        view = self.answers(run).map.view(guided)
+        return view.figure(view.colouring(colour))
 
     def export(self, path: PathLike, run: int | None = None) -> None:
         """Save `table()` as .csv, .xlsx or .parquet."""
         from newsloom.export.spreadsheets import checked_kind, save_table
 
-        checked_kind(self._outside(path))
+        checked_kind(self.checked_target(path))
         save_table(self.table(run=run), path)
 
     def report(self, path: PathLike, run: int | None = None) -> None:
         """Save one HTML file that opens offline: map, topics, polarity, evaluation and settings."""
         from newsloom.export.report import report_html
 
-        page = report_html(self.run(run))
-        with whole(self._outside(path)) as draft:
+        page = report_html(self.answers(run))
+        with whole(self.checked_target(path), private=False) as draft:
             draft.write_text(page, encoding="utf-8")
 
     def pack(self, path: PathLike) -> None:
         """Save the whole project as one file, for `unpack` on another computer."""
-        from newsloom.export.bundle import pack
+        from newsloom.export.packing import pack
 
-        with whole(self._outside(path)) as draft, draft.open("wb") as file:
+        with whole(self.checked_target(path), private=False) as draft, draft.open("wb") as file:
             pack(self, file)
 
+    def packed(self) -> bytes:
+        """What `pack` would save."""
+        from newsloom.export.packing import pack
+
+        pack(self, file := io.BytesIO())
+        return file.getvalue()
+
     @classmethod
-    def unpack(cls, path: PathLike, folder: PathLike) -> Self:
+    def unpack(cls, path: PathLike | IO[bytes], folder: PathLike) -> Self:
         """Make a project in a new folder from a file that `pack` wrote, checking it first."""
-        from newsloom.export.bundle import unpack
+        from newsloom.export.unpacking import unpack
 
-        unpack(Path(path), Path(folder).absolute())
-        return cls(folder)
-
-    def _outside(self, path: PathLike) -> Path:
-        """A place to save to that is none of the project's own files."""
-        target, folder = Path(path).resolve(), self.folder.resolve()
-        if any(target.is_relative_to(folder / name) for name in _OWN_NAMES):
-            raise NewsloomError(f"{path} is part of the project itself. Save under another name.")
-        return target
+        unpack(Path(path) if isinstance(path, str | os.PathLike) else path, Path(folder).absolute())
+        project = cls(folder)
+        project._arrived(None)
+        return project
 
     def delete(self) -> None:
         """Remove the project for good. Files of the user's own in its folder stay."""
-        for job in self.jobs():
-            with suppress(NewsloomError):  # A damaged run must not stand in the way.
+        self.database.check_writable()
+        self.delete_at(self.folder)
+
+    @staticmethod
+    def delete_at(folder: Path) -> None:
+        """The same for a project that may be too damaged to open."""
+        for job in map(Job, layout.run_folders(folder)):
+            with suppress(NewsloomError):
                 job.stop()
-        if all(
-            each.name in _OWN_NAMES or each.name.startswith(".draft-")
-            for each in self.folder.iterdir()
-        ):
-            remove_folder(self.folder)
-            return
-        with writing(self.folder):
-            for path in (self.folder / name for name in _OWN_NAMES):
-                if path.is_dir():
-                    remove_folder(path)
-                path.unlink(missing_ok=True)
+        layout.delete_project(folder)

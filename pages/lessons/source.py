@@ -6,7 +6,7 @@ import streamlit as st
 
 from newsloom.lessons.material import FEWEST_ARTICLES, Material
 from newsloom.lessons.trained import Trained
-from newsloom.project import Project
+from newsloom.project import Answers, Project
 from pages.lessons import parts
 from pages.parts import address, current
 
@@ -42,7 +42,7 @@ def _drawn(folder: Path, version: str, _project: Project) -> Material:
 def material() -> Material:
     if (project := _project()) is None:
         return _sample()
-    version = f"{project.created} {len(project.stored_articles)} {project.settings()}"
+    version = f"{hash(project.article_table.fingerprints.tobytes())} {project.settings()}"
     return _drawn(project.folder, version, project)
 
 
@@ -52,9 +52,14 @@ def _small(material: Material, seed: int) -> Trained:
     return Trained.on_the_spot(material, seed)
 
 
+@st.cache_resource(max_entries=1, show_spinner=False, hash_funcs={Answers: id})
+def _of_run(answers: Answers) -> Trained:
+    return Trained.of_run(answers)
+
+
 def trained() -> Trained:
     """The open run's models or, without a run, small ones from the seed that is chosen here."""
-    if _project() is not None and (run := current.run()) is not None:
-        return run.remember("lessons", lambda: Trained.of_run(run))
+    if _project() is not None and current.run() is not None:
+        return _of_run(current.need_answers())
     seed = parts.seed()
     return _small(material(), seed)

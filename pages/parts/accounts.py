@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from newsloom.corpus.report import Report, counted, some
-from newsloom.project import Project
 from pages.parts import outputs, text
 
 
@@ -49,20 +48,3 @@ def show(report: Report, name: str) -> None:
 
 def _all(places: list[str], count: int) -> str:
     return ", ".join(places) + (f" and {count - len(places):,} more" if count > len(places) else "")
-
-
-def history(project: Project) -> None:
-    imports = project.imports()
-    if not imports:
-        st.info("This project has no record of its imports.")
-        return
-
-    def title(number: int) -> str:
-        when, report = imports[number]
-        names = some([file.name for file in report.files[:2]], report.file_count)
-        return f"{number + 1}. {when[:16].replace('T', ' ')} · {names}"
-
-    number = st.selectbox("Import", range(len(imports))[::-1], format_func=title, width=640)
-    report = imports[number][1]
-    text.heading(f"{counted(report.rows, 'row')}: {summary(report)}", "1.15rem")
-    show(report, f"import {number + 1}")

@@ -5,22 +5,22 @@ from pathlib import PurePosixPath
 import streamlit as st
 
 from newsloom.corpus.load import SUFFIXES
-from newsloom.corpus.public import PUBLIC_CORPORA, fetch_corpus
 from newsloom.corpus.read import Reading
 from newsloom.corpus.sources import Upload
-from newsloom.project import Project
-from newsloom.storage.home import private_folder
-from newsloom.storage.store import LONGEST_NAME
+from newsloom.intake import PUBLIC_CORPORA, fetch
+from newsloom.project import Outcome, Project, Request
+from newsloom.storage.edits import LONGEST_NAME
 from newsloom.training.checks import FEWEST_ARTICLES
 from pages.parts import address, current, memory, navigation, projects, reading, text
 
 _WAYS = ["Files", "A folder", "Pasted text", "Public corpora"]
 
 
-def show(project: Project | None) -> None:
+def show(project: Project | None, is_open: bool) -> None:
     added = st.session_state.get("added")
-    if project and added and added[0] == (project.folder, len(project.ids)):
-        _next_step(project, added[1])
+    if project and added and added[0] is project.article_table:
+        if is_open:
+            _next_step(project, added[1])
         return
     way = st.segmented_control(
         "Add from", _WAYS, default=_WAYS[0], required=True, label_visibility="collapsed"
@@ -30,11 +30,16 @@ def show(project: Project | None) -> None:
         return
     uploads, key = _pasted() if way == "Pasted text" else _files(folder=way == "A folder")
     if not uploads:
-        memory.forget()
+        if is_open:
+            memory.forget()
         return
-    read = reading.preview(uploads, key, "utf-8" if way == "Pasted text" else None)
-    if read is not None:
-        _destination(project, read, uploads[0].name, key)
+    request = Request.of(sorted(uploads, key=lambda upload: upload.name.split("/")))
+    if way == "Pasted text":
+        request = request.changed(encoding="utf-8")
+    if is_open or address.get("again") is None:  # The Imports tab has a preview of its own.
+        settled = reading.preview(request, key, project)
+        if settled is not None:
+            _destination(project, settled, uploads[0].name, key)
 
 
 def _files(folder: bool) -> tuple[list[Upload], str]:
@@ -72,7 +77,9 @@ def _pasted() -> tuple[list[Upload], str]:
     return [upload] if pasted.strip() else [], str(hash(pasted))
 
 
-def _destination(project: Project | None, read: Reading, file_name: str, key: str) -> None:
+def _destination(
+    project: Project | None, read: tuple[Request, Reading], file_name: str, key: str
+) -> None:
     stem = PurePosixPath(file_name.removeprefix("./").lstrip("/").split("/")[0].removesuffix(".gz"))
     suggested = (stem.stem if stem.suffix.lower() in SUFFIXES else stem.name)[:LONGEST_NAME]
     # Real articles do not belong among the sample's invented ones.
@@ -86,41 +93,50 @@ def _destination(project: Project | None, read: Reading, file_name: str, key: st
         name = st.text_input("Name of a new project", suggested, key=f"{key} name", width=300)
         to_new = st.button("Add to a new project", type="secondary" if prefer_open else "primary")
     if to_open and project is not None:
-        _add(project, read)
+        _finish(project, _store(project, read))
     elif to_new:
-        _add_to_new(name.strip() or suggested, read)
+        name = name.strip() or suggested
+        with projects.new_project(name) as folder:
+            outcome = _store(Project.create(folder, name), read)
+        _finish(current.need_articles(), outcome)
 
 
-def _add_to_new(name: str, read: Reading) -> None:
-    with projects.new_project(name) as folder:
-        project = Project.create(folder, name)
-        lines = _store(project, read)
-    _finish(project, lines)
-
-
-def _add(project: Project, read: Reading) -> None:
-    _finish(project, _store(project, read))
-
-
-def _store(project: Project, read: Reading) -> list[str]:
+def _store(project: Project, read: tuple[Request, Reading]) -> Outcome:
     with st.spinner("Adding the articles"):
-        return project.add_reading(read).lines()
+        return project.add_reading(*read)
 
 
-def _finish(project: Project, lines: list[str]) -> None:
+def _finish(project: Project, outcome: Outcome) -> None:
     memory.forget()
     address.put(tab="Add")
-    st.session_state["added"] = ((project.folder, len(project.ids)), " ".join(lines))
+    st.session_state["added"] = (project.article_table, outcome)
     st.rerun()
 
 
-def _next_step(project: Project, outcome: str) -> None:
+def _same_ids(project: Project, outcome: Outcome) -> None:
+    with st.container(border=True):
+        st.write(
+            "**Are these corrections?** Some of the new articles have the id of an earlier one, "
+            "but another text. For now both are kept."
+        )
+        if st.button("Replace the earlier texts"):
+            with st.spinner("Replacing them"):
+                _finish(project, project.read_again(outcome.rows_in, replace=True))
+
+
+def _next_step(project: Project, outcome: Outcome) -> None:
     total = len(project.ids)
-    text.notice(f"{outcome} “{project.name}” now holds {total:,}.", "success")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        text.notice(f"{' '.join(outcome.lines())} “{project.name}” now holds {total:,}.", "success")
+        if not outcome.read_again and st.button("Undo", icon=":material/undo:"):
+            project.remove(import_number=outcome.number)
+            st.rerun()
+    if outcome.renamed:
+        _same_ids(project, outcome)
     run = current.run()
     if run is not None:
         with st.spinner("Putting the new articles through the models"):
-            wordless = int((run.topics < 0).sum())
+            wordless = int((~run.known).sum())
         st.write(
             "New articles get a code, a topic, a place on the map and, given labels, a guess, "
             "without retraining. Train again to learn new words and subjects."
@@ -167,5 +183,6 @@ def _public_corpora() -> None:
                 wanted = name
     if wanted is not None:
         with st.spinner("Downloading"):
-            read = fetch_corpus(wanted, private_folder("downloads"))
-        _add_to_new(PUBLIC_CORPORA[wanted].title, read)
+            project, outcome = fetch(wanted)
+        address.open_project(project.folder.name)
+        _finish(current.need_articles(), outcome)

@@ -12,7 +12,7 @@ from newsloom.arrays import Ints
 from newsloom.corpus.articles import extra_columns, full_texts, headlines
 from newsloom.corpus.report import counted, some
 from newsloom.project import Project
-from pages.parts import address, cards, current, memory, outputs, text, words
+from pages.parts import address, cards, current, memory, notices, outputs, text, words
 
 _PAGE_ROWS = 15
 _LONGEST_SHOWN = 20_000
@@ -20,7 +20,7 @@ _KINDS = ["All articles", "Labelled", "Unlabelled", "Cleaned", "Groups of copies
 
 
 def show(project: Project) -> None:
-    articles = project.labelled_articles()
+    articles = project.article_table.labelling.articles
     left, right = st.columns([3, 2], gap="large")
     with left:
         with st.container(horizontal=True):
@@ -50,8 +50,8 @@ def _copy_of(project: Project) -> Ints:
 
 
 def _rows(project: Project, search: str, kind: str, copy_of: Ints | None) -> Ints:
-    articles = project.labelled_articles()
-    version = (project.folder, project.created, len(articles), search)
+    articles = project.article_table.labelling.articles
+    version = (project.article_table, search)
     found = memory.kept("search", version, lambda: filters.matching(articles, search), "Searching")
     if copy_of is not None:
         leaders = copy_groups(copy_of).index.to_numpy()
@@ -65,7 +65,7 @@ def _rows(project: Project, search: str, kind: str, copy_of: Ints | None) -> Int
 
 def _list(project: Project, rows: Ints, copy_of: Ints | None, key: str) -> int:
     """Show a page of the rows, and return the one that is open."""
-    articles, place = project.labelled_articles(), st.container()
+    articles, place = project.article_table.labelling.articles, st.container()
     named = address.get("article") or ""
     wanted = project.rows_of([named])[0] if named in project.ids else -1
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -73,6 +73,11 @@ def _list(project: Project, rows: Ints, copy_of: Ints | None, key: str) -> int:
         st.caption(f"{found}. Click one to read it.", width="content")
         page = st.pagination(-(-len(rows) // _PAGE_ROWS), key=f"page {key}", max_visible_pages=5)
         outputs.download(lambda: articles.iloc[rows], "articles")
+        narrowed = copy_of is None and 1 < len(rows) < len(articles)
+        if narrowed and st.button(
+            f"Remove these {len(rows):,}", type="tertiary", icon=":material/delete:"
+        ):
+            _remove(project, articles["id"].iloc[rows].tolist())
     on_page = rows[(page - 1) * _PAGE_ROWS :][:_PAGE_ROWS]
     shown = articles.iloc[on_page]
     table = pd.DataFrame(
@@ -111,7 +116,7 @@ def _article(project: Project, one: pd.DataFrame) -> None:
         text.heading(article["title"][:500], "1.15rem")
     facts = [] if pd.isna(article["date"]) else [f"{article['date']:%Y-%m-%d}"]
     facts += [article["id"], article["source"]]
-    chip = "" if pd.isna(article["label"]) else cards.chip(article["label"])
+    chip = "".join(map(cards.chip, article[["polarity_label", "category_label"]].dropna()))
     quiet = escape(" · ".join(fact for fact in facts if pd.notna(fact)))
     st.html(f'<div class="nl-facts">{chip}<span class="nl-quiet">{quiet}</span></div>')
     _long(escape(_cut(article["text"])))
@@ -120,12 +125,42 @@ def _article(project: Project, one: pd.DataFrame) -> None:
         _long(escape(_cut("\n".join(article[["original_title", "original_text"]].dropna()))))
     if own := article[extra_columns(one)].dropna().to_dict():
         text.quiet("\n".join(f"{name}: {value[:300]}" for name, value in own.items()))
-    if (run := current.run()) is not None:
-        cards.links(run, int(one.index[0]))
+    if current.run() is not None:
+        cards.links(current.need_answers(), int(one.index[0]))
+    _corrections(project, article)
     tokens = st.expander("Its tokens", key="tokens", on_change="rerun")
     if tokens.open:
         with tokens, text.mistakes_shown():
             _tokens(project, full_texts(one)[0][:_LONGEST_SHOWN])
+
+
+def _corrections(project: Project, article: pd.Series) -> None:
+    with st.container(horizontal=True):
+        if st.button("Correct its text…", icon=":material/edit:", type="tertiary"):
+            _correct(project, article.fillna(""))
+        # The key names the article, so that a second click cannot remove the next one.
+        key = f"remove {article['id']}"
+        if st.button("Remove it", key=key, icon=":material/delete:", type="tertiary"):
+            _remove(project, [article["id"]])
+
+
+def _remove(project: Project, ids: list[str]) -> None:
+    project.remove(ids)
+    address.put(article=None)
+    notices.done(f"Removed {counted(len(ids), 'article')}.", lambda: project.restore(ids))
+
+
+@st.dialog("Correct this article", width="large")
+def _correct(project: Project, article: pd.Series) -> None:
+    with st.form("correction", border=False):
+        title = st.text_input("Title", article["title"])
+        body = st.text_area("Text", article["text"], height=320)
+        saved = st.form_submit_button("Save", type="primary")
+    st.caption("It keeps its id, date and labels. The correction is listed under Imports.")
+    if saved:
+        with text.mistakes_shown():
+            number = project.correct(article["id"], body, title)
+            notices.done("The text was corrected.", lambda: project.remove(import_number=number))
 
 
 def _tokens(project: Project, whole: str) -> None:

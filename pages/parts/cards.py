@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from newsloom.answers.guesses import Guesses
-from newsloom.answers.units import layer_of
 from newsloom.charts.style import GREY, POLARITY
-from newsloom.runs.run import Run
+from newsloom.project import Answers
 from pages.parts import address, navigation
 
 _LONGEST_SHOWN = 20_000
@@ -21,21 +19,25 @@ def marks(shared: Collection[int], differing: Collection[int] = ()) -> Marks:
     return dict.fromkeys(differing, "nl-differs") | dict.fromkeys(shared, "nl-shared")
 
 
-def open_row(run: Run) -> int | None:
+def open_row(answers: Answers) -> int | None:
     """The row of the article that the address names."""
     article = address.get("article")
-    return int(run.store.rows_of([article])[0]) if article and article in run.store.ids else None
+    return (
+        int(answers.run.store.rows_of([article])[0])
+        if article and article in answers.run.ids
+        else None
+    )
 
 
-def typical_row(run: Run) -> int:
+def typical_row(answers: Answers) -> int:
     """An article to open on: the one that fits the largest topic best."""
-    return int(np.nanargmax(layer_of(run).activations(0)))
+    return int(np.nanargmax(answers.units.layer().activations(0)))
 
 
-def highlighted(run: Run, text: str, marked: Marks, length: int = _LONGEST_SHOWN) -> str:
+def highlighted(answers: Answers, text: str, marked: Marks, length: int = _LONGEST_SHOWN) -> str:
     """Escaped text with words highlighted. A cut text starts near its first highlight."""
     whole, text = len(text), text[:_LONGEST_SHOWN]
-    places = [own for own in run.counter.places(text) if own[2] in marked] if marked else []
+    places = [own for own in answers.run.counter.places(text) if own[2] in marked] if marked else []
     start = 0
     if places and places[0][1] > length:
         start = max(text.rfind(" ", places[0][0] - 60, places[0][0] - 20) + 1, places[0][0] - 60)
@@ -60,17 +62,17 @@ def chip(name: str, probability: float | None = None) -> str:
     return f'<span class="nl-chip {kind}" style="{style}">{escape(words)}</span>'
 
 
-def _polarity(run: Run, row: int, label: object) -> str:
+def _polarity(answers: Answers, row: int, label: object) -> str:
     if isinstance(label, str):
         return chip(label)
-    if not run.known[row] or (guesses := Guesses.of(run)) is None:
+    if not answers.run.known[row] or (guesses := answers.guessing.guesses()) is None:
         return ""
     chances = guesses.probabilities[row]
     return chip(guesses.classes[chances.argmax()], chances.max())
 
 
 def card(
-    run: Run,
+    answers: Answers,
     row: int,
     marked: Marks | None = None,
     *,
@@ -80,41 +82,46 @@ def card(
     polarity: bool = True,
 ) -> None:
     """`length` cuts the text; with None it is all there, and scrolls."""
-    article = run.articles.iloc[row]
+    article = answers.run.articles.iloc[row]
     title, body = article["title"], article["text"]
     short = pd.isna(title) and (len(body) <= 200 or length == 0)
     head = body if short else title
     body = "" if short else body
     facts = [] if pd.isna(article["date"]) else [f"{article['date']:%Y-%m-%d}"]
-    facts += [article["id"], *([] if run.known[row] else ["no known words"])]
+    facts += [article["id"], *([] if answers.run.known[row] else ["no known words"])]
+    facts += ["invented"] * (article.get("invented") == "yes")
     style, parts = "nl-text" if short else "nl-head", []
     if not pd.isna(head):
-        line = highlighted(run, " ".join(head[:2000].split()), marked or {}, 200)
+        line = highlighted(answers, " ".join(head[:2000].split()), marked or {}, 200)
         parts.append(f'<div class="{style}">{line}</div>')
     parts += [
         '<div class="nl-facts">',
         f'<span class="nl-score">{escape(score)}</span>' if score else "",
-        _polarity(run, row, article["label"]) if polarity else "",
+        _polarity(answers, row, article["label"]) if polarity else "",
         f'<span class="nl-quiet">{escape(" · ".join(facts))}</span></div>',
     ]
     if body and length is None:
-        parts.append(f'<div class="nl-text nl-long">{highlighted(run, body, marked or {})}</div>')
+        parts.append(
+            f'<div class="nl-text nl-long">{highlighted(answers, body, marked or {})}</div>'
+        )
     elif body and length:
         line = " ".join(body[:_LONGEST_SHOWN].split())
-        parts.append(f'<div class="nl-text">{highlighted(run, line, marked or {}, length)}</div>')
+        parts.append(
+            f'<div class="nl-text">{highlighted(answers, line, marked or {}, length)}</div>'
+        )
     parts += [f'<div class="nl-quiet">{escape(note)}</div>' for note in notes if note]
     st.html("".join(parts))
 
 
-def links(run: Run, row: int, pages: Sequence[str] = ("similar", "map", "units")) -> None:
-    if not run.known[row]:
+def links(answers: Answers, row: int, pages: Sequence[str] = ("similar", "map", "units")) -> None:
+    if not answers.run.known[row]:
         return
-    article = run.store.ids[row]
+    article = answers.run.ids[row]
     with st.container(horizontal=True, gap="small"):
         if "similar" in pages:
             navigation.link("similar", "Similar", article=article)
         if "map" in pages:
             navigation.link("map", "On the map", article=article)
         if "units" in pages:
-            topic = run.topics[row]
+            topic = answers.run.topics[row]
             navigation.link("units", f"Topic {topic}", layer="topics", unit=topic, article=article)

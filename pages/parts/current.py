@@ -6,10 +6,11 @@ from pathlib import Path
 import streamlit as st
 
 from newsloom.errors import NewsloomError
-from newsloom.project import Project
+from newsloom.intake import sample_project
+from newsloom.project import Answers, Project
 from newsloom.runs.run import Run
 from newsloom.runs.settings import Settings
-from newsloom.storage.home import new_folder, project_folders
+from newsloom.storage.home import project_folders
 from pages.parts import address, navigation
 
 
@@ -50,13 +51,18 @@ def start_training(opened: Project, settings: Settings | None = None) -> None:
     address.open_run(opened.start_training(settings).number)
 
 
+def open_sample() -> Project:
+    with st.spinner("Writing the sample"):
+        found = sample_project().folder
+    address.open_project(found.name)
+    return _opened(found)
+
+
 def offer_start() -> None:
     """The two ways in for someone with no articles yet."""
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Train on the sample", type="primary", icon=":material/play_arrow:"):
-            with st.spinner("Writing the sample"):
-                sample = Project.sample(new_folder("sample"))
-                address.open_project(sample.folder.name)
+            if not (sample := open_sample()).jobs():
                 start_training(sample)
             navigation.go("train")
         navigation.link("articles", "Upload your own articles")
@@ -79,6 +85,11 @@ def need_run() -> Run:
         _offer_training(opened)
         st.stop()
     return ready
+
+
+def need_answers() -> Answers:
+    """All that the open run can be asked. Without one, the page says what to do and stops."""
+    return need_articles().answers(need_run().number)
 
 
 def _offer_training(opened: Project) -> None:

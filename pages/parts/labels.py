@@ -2,19 +2,14 @@
 
 from collections.abc import Mapping
 
-import pandas as pd
 import streamlit as st
 
 from newsloom.corpus.articles import POLARITIES
 from newsloom.corpus.cells.columns import is_number
-from newsloom.corpus.cells.labels import are_scores, map_labels, written_labels
-from newsloom.corpus.options import ReadOptions
-from newsloom.corpus.read import Reading, add_labels
-from newsloom.corpus.report import Report, counted
+from newsloom.corpus.cells.labels import are_scores
 from newsloom.corpus.sources import Upload
-from newsloom.errors import NewsloomError
 from newsloom.project import Project
-from pages.parts import navigation, text
+from pages.parts import navigation, notices, text
 
 _MOST_ASKED = 30
 _AS_WRITTEN, _NO_LABEL = "as it is", "no label"
@@ -65,68 +60,57 @@ def _thresholds(key: str) -> dict[str, str]:
 
 
 def show(project: Project) -> None:
-    if done := st.session_state.pop("labels done", None):
-        text.notice(done, "success")
     _meanings(project)
     st.subheader("Labels from a second file", anchor=False)
     _second_file(project)
 
 
 def _meanings(project: Project) -> None:
-    articles = project.stored_articles
-    written = written_labels(articles)
-    counts = {str(label): int(count) for label, count in written.value_counts().items()}
-    if not counts:
+    marks = project.marks().set_index("mark")
+    if marks.empty:
         st.write("No labels came with the files. The map, topics and search work without them.")
         navigation.link("polarity", "Label a few articles yourself")
         return
     st.subheader("What the labels mean", anchor=False)
     st.caption(
         "These are the files' labels, with their counts. Say which stand for polarity; the others "
-        "work as categories. The originals are kept, and no retraining is needed."
+        "work as categories. It holds for files that you add later too, and needs no retraining."
     )
-    first = written.notna() & ~written.duplicated()
-    now = dict(zip(written[first], articles["label"][first].fillna(""), strict=True))
+    now = dict(zip(marks.index, marks["meaning"], strict=True))
+    counts = dict(zip(marks.index, marks["articles"], strict=True))
     changes = mapping(counts, f"stored {project.folder.name}", now)
     if st.button("Save the meanings", type="primary", disabled=not changes):
-        project.relabel(lambda stored: map_labels(stored, changes))
-        totals = project.stored_articles["label"].value_counts()
+        project.set_meanings(changes)
+        totals = project.marks().groupby("meaning")["articles"].sum()
         polar = ", ".join(f"{totals.get(name, 0):,} {name}" for name in POLARITIES)
-        _finish(f"Saved. The files' labels are now {polar}.")
+        notices.done(f"Saved. The files' labels are now {polar}.", project.undo_meanings)
 
 
 def _second_file(project: Project) -> None:
+    imports = project.imports()
     file = st.file_uploader(
         "A table with a column of ids and a column of labels",
-        key=f"labels file {st.session_state.get('labels round', 0)}",
+        key=f"labels file {project.folder.name} {imports['import'].max()}",
         help='Call the columns "id" and "label" if there are more than two. Its labels replace '
         "those of the articles' own files, but not those that you gave on the Polarity page.",
         width=640,
     )
     if file is None:
         return
-    upload = Upload(file.name, file.getvalue())
-
-    def labelled(articles: pd.DataFrame) -> Reading:
-        return add_labels(Reading(articles, Report()), upload, ReadOptions())
-
-    try:
-        reading = labelled(project.stored_articles)
-    except NewsloomError as error:
-        text.show_mistake(error)
-        return
-    before, after = project.stored_articles["label"], reading.articles["label"]
-    replaced = int((before.notna() & (before != after)).sum())
-    new = int((before.isna() & after.notna()).sum())
-    effect = f"It gives {counted(new, 'article')} a first label, and {replaced:,} another label."
-    text.notice("\n".join([effect, *reading.report.notes[1:]]))
-    if st.button("Use these labels", type="primary", disabled=not new + replaced):
-        project.relabel(lambda stored: labelled(stored).articles)
-        st.session_state["labels round"] = st.session_state.get("labels round", 0) + 1
-        ask = " Say below what its labels mean." if reading.report.questions else ""
-        _finish(reading.report.notes[0] + ask)
-
-
-def _finish(message: str) -> None:
-    st.session_state["labels done"] = message
-    st.rerun()
+    upload, number = Upload(file.name, file.getvalue()), None
+    if fitting := project.imports_fitting(upload):
+        summaries = imports.set_index("import")["summary"]
+        number = st.selectbox(
+            "Several imports have articles with these ids. Which are the labels for?",
+            fitting,
+            None,
+            lambda own: f"{own}. {summaries[own]}",
+            width=640,
+        )
+    if st.button("Use these labels", type="primary", disabled=bool(fitting) and number is None):
+        outcome = project.add_labels(upload, number)
+        ask = ["Say below what its labels mean."] * bool(outcome.report.questions)
+        notices.done(
+            " ".join(outcome.report.notes + ask),
+            lambda: project.remove(import_number=outcome.number),
+        )

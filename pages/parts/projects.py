@@ -1,6 +1,5 @@
 """Making, renaming, importing and deleting projects. The sidebar switches between them."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,21 +7,18 @@ from pathlib import Path
 import streamlit as st
 
 from newsloom.errors import NewsloomError
+from newsloom.export.packing import CONTENTS
+from newsloom.intake import new_project_folder
 from newsloom.project import Project
-from newsloom.storage.files import remove_folder
-from newsloom.storage.home import new_folder
+from newsloom.storage.home import file_stem
 from pages.parts import address, current, text
 
 
 @contextmanager
 def new_project(name: str) -> Iterator[Path]:
     """A folder to make a project in, which is then opened. If that fails, nothing is left."""
-    folder = new_folder(name)
-    try:
+    with new_project_folder(name) as folder:
         yield folder
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
     address.open_project(folder.name)
 
 
@@ -47,8 +43,20 @@ def _open_project(project: Project | None, folder: Path) -> None:
             project.rename(name)
             st.rerun()
     text.quiet(f"It is kept in {folder}. Switch projects in the sidebar.")
-    if st.button("Delete this project…", icon=":material/delete:"):
-        _confirm_deletion(project, folder)
+    with st.container(horizontal=True):
+        if project is not None:
+            download(project)
+        if st.button("Delete this project…", icon=":material/delete:"):
+            _confirm_deletion(project, folder)
+
+
+def download(project: Project) -> None:
+    """The whole project as one file, behind a note of what that holds."""
+    with st.popover("Whole project", icon=":material/inventory_2:"), st.container(width=340):
+        st.write(f"**It holds:** {CONTENTS}")
+        st.caption("Import it on the Articles page of another computer.")
+        name = f"{file_stem(project.name)}.newsloom"
+        st.download_button("Download the project", project.packed, name, on_click="ignore")
 
 
 def _ask_name(label: str, value: str, action: str) -> str | None:
@@ -63,7 +71,7 @@ def _ask_name(label: str, value: str, action: str) -> str | None:
 @st.dialog("Delete this project?")
 def _confirm_deletion(project: Project | None, folder: Path) -> None:
     if project is None:
-        text.plain(f"The folder {folder} and everything in it go for good.")
+        text.plain(f"The project in {folder} goes for good.")
     else:
         text.plain(f"“{project.name}” goes for good, with its articles, labels and runs.")
     st.caption("The files that you uploaded from are not touched.")
@@ -73,10 +81,7 @@ def _confirm_deletion(project: Project | None, folder: Path) -> None:
             st.rerun()
     if delete:
         with text.mistakes_shown():
-            if project is None:
-                remove_folder(folder)
-            else:
-                project.delete()
+            Project.delete_at(folder)
             address.open_project(None)
             st.rerun()
 
@@ -93,22 +98,19 @@ def _create() -> None:
 
 
 def _import() -> None:
-    from newsloom.export.bundle import unpack
-
     file = st.file_uploader(
-        "Import a project",
-        type="newsloom",
-        help="The file that “Whole project” on the Overview page saves.",
+        "Import a project", type="newsloom", help="The file that “Whole project” saves."
     )
-    if file is not None and st.button("Import", type="primary"):
-        name = file.name.removesuffix(".newsloom")
+    if file is None:
+        return
+    name = _ask_name("Name of the imported project", file.name.removesuffix(".newsloom"), "Import")
+    if name is not None:
         with st.spinner("Checking the project"), new_project(name) as folder:
-            unpack(file, folder)
+            Project.unpack(file, folder).rename(name)
         st.rerun()
 
 
 def _sample() -> None:
     if st.button("Add the sample project", help="Synthetic news about invented companies."):
-        with st.spinner("Writing the sample"), new_project("sample") as folder:
-            Project.sample(folder)
+        current.open_sample()
         st.rerun()

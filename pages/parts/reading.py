@@ -1,6 +1,5 @@
 """The preview of a reading, on which every guess can be changed."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -10,14 +9,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from newsloom.corpus.articles import extra_columns
-from newsloom.corpus.cells.columns import guess_columns
-from newsloom.corpus.load import Loaded, load_tables
-from newsloom.corpus.options import Columns, ReadOptions
-from newsloom.corpus.read import Reading, answer_labels, to_articles
+from newsloom.corpus.cells.labels import meanings_of
+from newsloom.corpus.load import Loaded
+from newsloom.corpus.read import Reading, answer_labels
 from newsloom.corpus.report import Question, some
-from newsloom.corpus.sources import ENCODINGS, Upload
+from newsloom.corpus.sources import ENCODINGS
 from newsloom.corpus.table import Table
 from newsloom.errors import NewsloomError
+from newsloom.project import Project, Request
 from pages.parts import accounts, labels, memory, text
 
 _SHOWN_ROWS = 50
@@ -37,26 +36,30 @@ _DATE_ORDERS = {
 }
 
 
-def preview(uploads: Sequence[Upload], key: str, encoding: str | None = None) -> Reading | None:
-    """The articles as the user has settled them, or None. `key` changes with the uploads."""
+def preview(
+    start: Request, key: str, project: Project | None = None
+) -> tuple[Request, Reading] | None:
+    """The request as the user has settled it, with its reading. `key` changes with the files."""
     state = st.session_state
     given: dict[str, Any] = {
-        name: state.get(f"{key} {name}") for name in (*_FILE_OPTIONS, "sheet", "encoding")
+        name: state.setdefault(f"{key} {name}", getattr(start.options, name))
+        for name in (*_FILE_OPTIONS, "sheet", "encoding")
     }
-    options = replace(ReadOptions(**given), encoding=encoding or given["encoding"])
-    loaded = memory.kept("tables", (key, options), lambda: _load(uploads, options), "Reading")
-    bar, viewed, columns = _columns(loaded, f"{key} {options}")
-    with bar.popover("File options", icon=":material/tune:", key=f"{key} options"):
-        _file_options(loaded, key, ask_encoding=encoding is None)
+    request = start.changed(**given)
+    options = request.options
+    loaded = memory.kept("tables", (key, options), request.load, "Reading")
+    bar, viewed, columns = _columns(request, loaded, f"{key} {options}")
+    if start.table is None:
+        with bar.popover("File options", icon=":material/tune:", key=f"{key} options"):
+            _file_options(loaded, key)
 
-    order_key = f"{key} {options} {[own.date for own in columns]} order"
-    dated = replace(options, date_order=state.get(order_key))
+    dates = [own.get("date", "") for own in columns.values() if "date" in own]
+    order_key = f"{key} {options} {dates} order"
+    order = state.setdefault(order_key, options.date_order)
+    request = replace(request.changed(date_order=order, label_map={}), columns=columns)
     try:
         reading = memory.kept(
-            "reading",
-            (key, dated, columns),
-            lambda: to_articles(loaded, dated, columns),
-            "Reading",
+            "reading", (key, request.options, columns), lambda: request.read(loaded), "Reading"
         )
     except NewsloomError as error:
         text.show_mistake(error)
@@ -66,28 +69,30 @@ def preview(uploads: Sequence[Upload], key: str, encoding: str | None = None) ->
 
     questions = reading.report.questions
     _ask_date_order([own for own in questions if own.kind == "date_order"], order_key)
-    reading = answer_labels(reading, _ask_labels(reading, f"{key} {[c.label for c in columns]}"))
+    marks = [mark for own in questions if own.kind == "labels" for mark in own.values]
+    known = (project.meanings(marks) if project else {}) | meanings_of(marks, options.label_map)
+    label_map = _ask_labels(reading, f"{key} {columns}", known)
+    request = request.changed(label_map={**options.label_map, **label_map})
+    shown = answer_labels(reading, known | label_map)
     sources = [name for table in viewed for name in table.files or [table.name]]
-    rows = np.flatnonzero(reading.articles["source"].isin(sources))
-    articles = reading.articles.iloc[rows[:_SHOWN_ROWS]]
-    order = ["label", "date", "title", "text", "id", *extra_columns(articles)]
-    _table(articles[order].dropna(axis="columns", how="all") if len(rows) else viewed[0].cells)
+    rows = np.flatnonzero(shown.articles["source"].isin(sources))
+    articles = shown.articles.iloc[rows[:_SHOWN_ROWS]]
+    parts = ["label", "date", "title", "text", "id", *extra_columns(articles)]
+    _table(articles[parts].dropna(axis="columns", how="all") if len(rows) else viewed[0].cells)
     with st.expander(accounts.summary(reading.report), expanded=bool(reading.report.skipped_files)):
-        accounts.show(reading.report, "account of the rows")
-    return reading
+        accounts.show(shown.report, f"account of {key}")
+    return request, answer_labels(reading, request.options.label_map)
 
 
-def _load(uploads: Sequence[Upload], options: ReadOptions) -> Loaded:
-    return load_tables(sorted(uploads, key=lambda upload: upload.name.split("/")), options)
-
-
-def _columns(loaded: Loaded, key: str) -> tuple[DeltaGenerator, list[Table], list[Columns]]:
-    """The bar of controls, the tables that it is for, and every table's columns.
+def _columns(
+    request: Request, loaded: Loaded, key: str
+) -> tuple[DeltaGenerator, list[Table], dict[str, dict[str, str | None]]]:
+    """The bar of controls, the tables that it is for, and the columns chosen for each table.
 
     A choice holds for all tables with the same column names.
     """
     guesses = memory.kept(
-        "guesses", key, lambda: list(map(guess_columns, loaded.tables)), "Reading"
+        "guesses", key, lambda: list(map(request.columns_of, loaded.tables)), "Reading"
     )
     choices = memory.kept("choices", key, dict[tuple[str, ...], dict[str, str | None]], "Reading")
     shapes: dict[tuple[str, ...], list[int]] = {}
@@ -117,10 +122,11 @@ def _columns(loaded: Loaded, key: str) -> tuple[DeltaGenerator, list[Table], lis
                 args=(chosen, part, names, own_key),
                 width=175,
             )
-    columns = [
-        replace(guess, **choices.get(tuple(table.columns), {}))
-        for table, guess in zip(loaded.tables, guesses, strict=True)
-    ]
+    columns = {
+        table.name: {**request.columns.get(table.name, {}), **choices.get(tuple(table.columns), {})}
+        for table in loaded.tables
+    }
+    columns = {name: own for name, own in columns.items() if own}
     return bar, [table for table in loaded.tables if tuple(table.columns) == shape], columns
 
 
@@ -128,7 +134,7 @@ def _choose(chosen: dict[str, str | None], part: str, names: list[str | None], k
     chosen[part] = names[st.session_state[key]]
 
 
-def _file_options(loaded: Loaded, key: str, ask_encoding: bool) -> None:
+def _file_options(loaded: Loaded, key: str) -> None:
     tables = loaded.tables
 
     def ask(name: str, label: str, choices: dict[Any, str], found: str, **options: Any) -> None:
@@ -145,9 +151,8 @@ def _file_options(loaded: Loaded, key: str, ask_encoding: bool) -> None:
 
     if sheets := {sheet: sheet for table in tables for sheet in table.sheets}:
         ask("sheet", "Sheet", sheets, _found(tables, "sheet"))
-    if ask_encoding:
-        names = {name: name.replace("_", "-") for name in ENCODINGS}
-        ask("encoding", "Encoding", names, _found(tables, "encoding"), accept_new_options=True)
+    names = {name: name.replace("_", "-") for name in ENCODINGS}
+    ask("encoding", "Encoding", names, _found(tables, "encoding"), accept_new_options=True)
     headers = _FILE_OPTIONS["header"][1]
     for name, (label, choices) in _FILE_OPTIONS.items():
         found = headers[tables[0].has_header].lower() if tables and name == "header" else ""
@@ -175,7 +180,7 @@ def _ask_date_order(questions: list[Question], key: str) -> None:
             text.notice(questions[0].message, "warning")
 
 
-def _ask_labels(reading: Reading, key: str) -> dict[str, str]:
+def _ask_labels(reading: Reading, key: str, known: dict[str, str]) -> dict[str, str]:
     questions = [own for own in reading.report.questions if own.kind == "labels"]
     if not questions:
         return {}
@@ -186,7 +191,8 @@ def _ask_labels(reading: Reading, key: str) -> dict[str, str]:
             "**What do these labels mean?** Until you say, they are plain categories. "
             "You can also say later, under Labels."
         )
-        return labels.mapping({str(k): int(n) for k, n in counts.items() if k in unclear}, key, {})
+        asked = {str(mark): int(count) for mark, count in counts.items() if mark in unclear}
+        return labels.mapping(asked, key, known)
 
 
 def _table(rows: pd.DataFrame) -> None:

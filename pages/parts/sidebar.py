@@ -68,8 +68,10 @@ def _runs(opened: Project) -> None:
             key="run",
             on_change=lambda: address.open_run(st.session_state["run"]),
         )
-    if opened.synthetic:
-        st.caption("Synthetic sample: the companies and their news are invented.")
+    if note := opened.invented_note:
+        st.caption(note)
+    if shown is not None and len(opened.ids) and (note := opened.run(shown).removal_note):
+        st.caption(note)
     if busy:
         _follow(opened, _milestones(opened))
 

@@ -1,15 +1,12 @@
 """The words that the models will see, and the analyst's say in them."""
 
 import re
-from pathlib import Path
 
-import pandas as pd
 import streamlit as st
 
 from newsloom.answers.words import WordPreview, restoring
 from newsloom.corpus.report import counted
 from newsloom.project import Project
-from newsloom.runs.settings import Settings
 from newsloom.text.tokenize.languages import LANGUAGES
 from pages.parts import current, navigation, outputs, text
 
@@ -23,15 +20,9 @@ _LISTS = {
 }
 
 
-@st.cache_resource(max_entries=2, show_spinner="Splitting the articles into words")
-def _preview(_articles: pd.DataFrame, version: tuple[Path, str, int, Settings]) -> WordPreview:
-    return WordPreview(_articles, version[-1])
-
-
 def preview(project: Project) -> WordPreview:
-    """Texts are only ever appended, so their number tells whether they have changed."""
-    articles = project.stored_articles
-    return _preview(articles, (project.folder, project.created, len(articles), project.settings()))
+    with st.spinner("Splitting the articles into words"):
+        return project.words()
 
 
 def sample_note(words: WordPreview) -> str:
@@ -88,7 +79,7 @@ def _own_lists(project: Project) -> None:
         if st.form_submit_button("Save the lists"):
             for name, lines in typed.items():
                 entries = (entry.strip() for entry in re.split(r"[\n\t、，]|,(?!\d)", lines))
-                project.edits.set_word_list(name, list(dict.fromkeys(filter(None, entries))))
+                project.edits.set(name, list(dict.fromkeys(filter(None, entries))))
             st.rerun()
     run = current.run()
     if run and any(getattr(run.settings, name) != own for name, own in stored.items()):
@@ -110,7 +101,7 @@ def _passages(project: Project, words: WordPreview) -> None:
     def put_back(passage: str, key: str) -> None:
         restored = project.edits.word_lists()["restored_passages"]
         changed = restoring(restored, passage, st.session_state[key])
-        project.edits.set_word_list("restored_passages", changed)
+        project.edits.set("restored_passages", changed)
 
     page = (
         1 if len(passages) <= _MOST_PASSAGES else st.pagination(-(-len(passages) // _MOST_PASSAGES))

@@ -6,8 +6,7 @@ import pandas as pd
 import pytest
 
 from newsloom import Project
-from newsloom.answers.evaluation import CODE, K_MEANS, Evaluation
-from newsloom.answers.topic_trials import TopicTrials
+from newsloom.answers.evaluation import CODE, K_MEANS
 from newsloom.cli import main
 from newsloom.export.report import report_html
 
@@ -53,15 +52,16 @@ def test_planted_subjects_are_found_and_a_draw_is_called_a_draw(subjects):
 
 
 def test_the_verdict_owns_up_to_a_useless_code(subjects):
-    run = Project(subjects.folder).run()
+    project = Project(subjects.folder)
+    run = project.run()
     run.unit_codes = np.zeros_like(run.unit_codes)
-    evaluation = Evaluation(run)
+    evaluation = project.evaluate()
     assert "worse than TF-IDF" in evaluation.verdict()
     assert "not clearly above chance" in evaluation.verdict()
 
 
 def test_the_sweep_finds_the_planted_number_and_the_topics_return(subjects):
-    trials, seen = TopicTrials.of(subjects.run()), []
+    trials, seen = subjects.answers().topic_trials, []
     assert trials.suggestion()[0] == 4
     assert trials.try_seeds(lambda done, _: seen.append(done))["returns"].tolist() == [3] * 4
     assert seen == [0, 1 / 3, 2 / 3]
@@ -89,8 +89,8 @@ def test_fifteen_articles_with_few_labels(tiny, labels, said):
     assert said in figures["verdict"]
     assert bool(figures["retrieval"]) == (figures["outcome"] != "unknown")
     assert json.loads(json.dumps(figures, allow_nan=False))["health"][0]["value"] is None
-    assert said in report_html(tiny.run())
-    assert 2 <= TopicTrials.of(tiny.run()).suggestion()[0] <= 3
+    assert said in report_html(tiny.answers())
+    assert 2 <= tiny.answers().topic_trials.suggestion()[0] <= 3
 
 
 def test_runs_stand_side_by_side(project):
@@ -115,7 +115,7 @@ def test_the_report_keeps_users_text_as_text(project, news):
     project.rename(MARKUP)
     project.name_unit(0, MARKUP)
     project.add(pd.DataFrame({"title": [MARKUP], "text": news["text"][0][::-1] + " profit"}))
-    page = report_html(project.run())
+    page = report_html(project.answers())
     figures = re.findall(r'<script class="figure"[^>]*>(.*?)</script>', page, re.DOTALL)
     assert MARKUP not in page
     assert "&lt;/script&gt;&lt;img" in page

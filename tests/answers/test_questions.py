@@ -7,12 +7,8 @@ import pytest
 from newsloom import NewsloomError
 from newsloom.analysis.guessing import Classifier, Tone
 from newsloom.answers import filters, tables
-from newsloom.answers.guesses import Guesses, next_to_label
-from newsloom.answers.map import ArticleMap
-from newsloom.answers.units import layer_of, layer_titles
 from newsloom.arrays import unit_rows
 from newsloom.runs.word_counter import WordCounter
-from newsloom.storage.store import write_table
 from newsloom.text.senses import sense_matrix
 from newsloom.text.tokenize.tokenizer import Tokenizer
 from newsloom.text.vocabulary import choose_vocabulary
@@ -89,8 +85,8 @@ def test_search_takes_typed_text_literally():
 
 def test_every_unit_has_a_distribution_over_words(trained):
     run = trained.run()
-    for key in layer_titles(run):
-        layer = layer_of(run, key)
+    for key in trained.answers().units.titles:
+        layer = trained.answers().units.layer(key)
         chances, _ = layer.distributions(np.arange(layer.size))
         assert np.allclose(chances.sum(axis=1), 1, atol=1e-4) and (chances >= 0).all()
         raw = trained.units(key, raw=True)["probabilities"].tolist()
@@ -132,19 +128,17 @@ def test_a_labelled_articles_probability_has_not_seen_its_label(project):
     labels = np.random.default_rng(0).choice(["positive", "negative"], 500)
     project.set_labels(dict(zip(project.ids, labels, strict=True)), "random")
     assert np.mean(project.table()["guess"] == labels) < 0.58
-    assert "not yet clearly better" in Guesses.of(project.run()).score.verdict()
+    assert "not yet clearly better" in project.answers().guessing.guesses().score.verdict()
 
 
 def test_guesses_start_at_two_labels_and_scores_at_fifteen_fair_ones(project):
-    write_table(
-        project.folder / "articles.parquet", project.articles.assign(label=pd.Series(dtype="str"))
-    )
+    project.read_again(1, label_column="")
     assert project.table()["guess"].isna().all()
     project.set_labels({project.ids[0]: "positive", project.ids[1]: "negative"})
     assert project.table()["guess"].notna().all() and project.polarity().accuracy().empty
     origins = []
     for step in range(24):
-        row, origin = next_to_label(project.run())
+        row, origin = project.answers().guessing.next_to_label()
         assert pd.isna(project.articles["label"][row])
         project.set_labels({project.ids[row]: ("positive", "negative")[step % 2]}, origin)
         origins.append(origin)
@@ -187,7 +181,7 @@ def test_a_label_on_one_direction_word_teaches_its_like():
 def test_a_sampled_map_keeps_the_labelled_and_a_lasso_covers_all(project, monkeypatch):
     monkeypatch.setattr(tables, "MOST_DRAWN", 400)
     run = project.run()
-    atlas = ArticleMap(run)
+    atlas = project.answers().map.view()
     assert (
         set(np.flatnonzero(run.articles["label"].notna())) <= set(atlas.rows)
         and len(atlas.rows) < 500
@@ -197,4 +191,6 @@ def test_a_sampled_map_keeps_the_labelled_and_a_lasso_covers_all(project, monkey
     assert {"bank", "banks", "lender", "loan", "loans"} & set(
         tables.marking_words(run, banks)["word"]
     )
-    assert tables.label_mix(run, banks)[["labelled", "guessed"]].sum(axis=None) == len(banks)
+    assert tables.label_mix(project.answers(), banks)[["labelled", "guessed"]].sum(
+        axis=None
+    ) == len(banks)

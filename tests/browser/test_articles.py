@@ -80,7 +80,7 @@ def test_a_file_is_previewed_corrected_and_labelled(page, home):
     click(page, "Use these labels")
     expect(page.get_by_text("labelled 1 article")).to_be_visible()
     labels = ["negative", "positive", "positive", "negative", "1", "positive"]
-    assert project.stored_articles["label"].tolist() == labels
+    assert project.articles["label"].tolist() == labels
 
 
 def test_names_stay_text_and_deleting_asks_first(page, home):

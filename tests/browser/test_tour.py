@@ -116,7 +116,7 @@ def test_a_full_tour_keeps_text_as_text_and_asks_no_other_host(project, news):
         visit(page, "Polarity")
         click(page, "Negative")
         expect(page.get_by_text("Your labels (1)")).to_be_visible()
-        assert Project(project.folder).edits.label_log()["label"].tolist() == ["negative"]
+        assert Project(project.folder).article_table.labelling.log["label"].tolist() == ["negative"]
         click(page, "Undo")
         expect(page.get_by_text("Your labels")).to_have_count(0)
         for tab in ("Guesses", "Leaning", "Over time"):

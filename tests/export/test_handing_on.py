@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from newsloom import NewsloomError, Project
-from newsloom.export import bundle
+from newsloom.export import unpacking
 from newsloom.export.spreadsheets import table_bytes
 from newsloom.storage.home import file_stem, new_folder
 
@@ -49,13 +49,13 @@ def test_an_export_has_a_row_an_article_and_loses_no_column(project, news, tmp_p
 
 def test_an_export_cannot_overwrite_the_project(project):
     with pytest.raises(NewsloomError, match="part of the project"):
-        project.export(project.folder / "articles.parquet")
+        project.export(project.folder / "runs/1/map.parquet")
 
 
 def test_a_packed_project_arrives_whole(project, tmp_path):
     project.set_labels({project.ids[3]: "neutral"})
     project.name_unit(1, "Named")
-    project.edits.set_word_list("stop_words", ["oil"])
+    project.edits.set("stop_words", ["oil"])
     project.pack(file := tmp_path / "news.newsloom")
     twin = Project.unpack(file, tmp_path / "elsewhere" / "twin")
     pd.testing.assert_frame_equal(twin.table(), project.table(), check_exact=True)
@@ -78,9 +78,9 @@ def _changed_arrays(name, change):
     [
         ("../escaped.txt", lambda data: b"x"),
         ("runs/1/worker.json", lambda data: b"{}"),
-        ("project.json", lambda data: data.replace(b'"format": 1', b'"format": 99')),
+        ("project.json", lambda data: data.replace(b'"format": 2', b'"format": 99')),
         ("edits.json", lambda data: b'{"labels": [[1, "nobody", "positive", "chosen"]]}'),
-        ("articles.parquet", lambda data: data[:-9]),
+        ("rows.parquet", lambda data: data[:-9]),
         ("runs/1/results-0/counts.npz", _changed_arrays("indices", lambda own: own + 10**6)),
         ("runs/1/results-0/codes.npz", _changed_arrays("codes", lambda own: own.astype(object))),
         ("runs/1/models/encoder.npz", _changed_arrays("layer0.weights", lambda own: own[:5])),
@@ -88,7 +88,7 @@ def _changed_arrays(name, change):
     ],
 )
 def test_an_unsound_file_is_refused_and_leaves_nothing(trained, tmp_path, member, tamper):
-    bundle.pack(trained, sound := io.BytesIO())
+    sound = io.BytesIO(trained.packed())
     members = {
         name: zipfile.ZipFile(sound).read(name) for name in zipfile.ZipFile(sound).namelist()
     }
@@ -103,7 +103,7 @@ def test_an_unsound_file_is_refused_and_leaves_nothing(trained, tmp_path, member
 
 def test_a_file_past_the_limit_is_refused_before_it_is_unpacked(trained, tmp_path, monkeypatch):
     trained.pack(file := tmp_path / "news.newsloom")
-    monkeypatch.setattr(bundle, "MOST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(unpacking, "MOST_UNPACKED_BYTES", 1000)
     with pytest.raises(NewsloomError, match="unpacks to more than"):
         Project.unpack(file, tmp_path / "new")
 

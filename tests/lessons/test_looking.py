@@ -66,8 +66,7 @@ def test_a_topics_dream_leads_to_an_article_of_that_topic(small):
 
 
 def test_every_layer_of_a_run_dreams_of_its_units_own_words(trained, small):
-    run = trained.run()
-    for models in (Trained.of_run(run), small):
+    for models in (Trained.of_run(trained.answers()), small):
         for layer in dream_layers(models):
             model = dreamer(models, layer)
             first_word = model.titles[3].split(" · ")[1].split(", ")[0]
@@ -77,7 +76,7 @@ def test_every_layer_of_a_run_dreams_of_its_units_own_words(trained, small):
 
 def test_a_journey_ends_in_the_runs_code(trained):
     run = trained.run()
-    way = journey(Trained.of_run(run), 17)
+    way = journey(Trained.of_run(trained.answers()), 17)
     np.testing.assert_allclose(way.tuned[-1], run.codes[17], atol=1e-4)
     own = {run.words[column] for column in run.counts[17].indices}
     assert set(way.words_in) <= own
@@ -87,7 +86,7 @@ def test_a_journey_ends_in_the_runs_code(trained):
 
 def test_the_replay_runs_from_the_first_rbm_to_the_runs_own_topics(trained):
     run = trained.run()
-    models = Trained.of_run(run)
+    models = Trained.of_run(trained.answers())
     codes, topics = code_frames(models), topic_frames(models)
     assert [frame.name.split()[0] for frame in codes] == ["RBM"] * 3 + ["Fine-tuning"] * 2 + [
         "Code"

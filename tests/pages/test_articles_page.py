@@ -8,7 +8,6 @@ from newsloom import Project
 from newsloom.corpus.read import read_articles
 from newsloom.errors import NewsloomError
 from newsloom.storage.home import project_folders
-from pages.parts import adding
 
 FOOTER = " ".join(f"legal{letter}{other}" for letter in "bcdfghj" for other in "bcdfghj")
 
@@ -40,7 +39,7 @@ def test_a_public_corpus_becomes_a_project_only_if_it_arrives(monkeypatch, news)
             raise NewsloomError("Offline.")
         return read_articles(news)
 
-    monkeypatch.setattr(adding, "fetch_corpus", fetch)
+    monkeypatch.setattr("newsloom.intake.fetch_corpus", fetch)
     app = opened("Add")
     app.segmented_control[0].set_value("Public corpora").run()
     assert asked == []

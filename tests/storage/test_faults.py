@@ -120,12 +120,17 @@ def test_a_full_disk_at_any_write_gives_a_message_and_loses_nothing(
     assert not list(tmp_path.rglob(".draft-*"))
 
 
-def test_an_import_clears_old_drafts_but_not_one_being_written(project, news):
-    old, fresh = project.folder / ".draft-old", project.folder / ".draft-fresh"
-    old.touch(), fresh.touch()
-    os.utime(old, (0, 0))
-    project.add(news[:1])
-    assert fresh.exists() and not old.exists()
+def test_a_killed_process_s_drafts_are_cleared_but_not_one_being_written(project, news, tmp_path):
+    with subprocess.Popen([sys.executable, "-c", ""]) as dead:
+        pass
+    for folder, act in (
+        (project.folder / "imports", lambda: project.add(news[:1])),
+        (tmp_path, lambda: project.export(tmp_path / "out.xlsx")),
+    ):
+        left, fresh = (folder / f".draft-{pid}-0123456789ab" for pid in (dead.pid, os.getpid()))
+        left.touch(), fresh.touch()
+        act()
+        assert list(folder.glob(".draft-*")) == [fresh]
 
 
 def test_a_label_on_a_full_disk_is_refused_whole(worked_on, monkeypatch):
@@ -237,14 +242,14 @@ input()
 @pytest.mark.parametrize(
     "name",
     [
-        "articles.parquet", "edits.sqlite", "runs/1/request.json", "runs/1/map.parquet",
+        "imports/*/articles.parquet", "project.sqlite", "runs/1/request.json", "runs/1/map.parquet",
         "runs/1/models/encoder.npz", "runs/1/models/topics.npz", "runs/1/models/reader.json",
         "runs/1/results-0/codes.npz", "runs/1/results-0/counts.npz",
         "runs/1/results-0/rows.parquet",
     ],
 )  # fmt: skip
 def test_a_damaged_project_gets_a_message_and_is_left_untouched(project, name, damage):
-    path = project.folder / name
+    [path] = project.folder.glob(name)
     data = path.read_bytes()
     if damage == "missing" and path.name != "map.parquet":  # A missing map is only a quick layout.
         path.unlink()
@@ -258,7 +263,7 @@ def test_a_damaged_project_gets_a_message_and_is_left_untouched(project, name, d
 
 
 def test_a_newer_format_is_refused_and_left_untouched(project):
-    (project.folder / "project.json").write_text('{"format": 2}', encoding="utf-8")
+    (project.folder / "project.json").write_text('{"format": 3}', encoding="utf-8")
     before = contents(project.folder)
     for open_it in (Project, Project.create):
         with pytest.raises(NewsloomError, match="newer Newsloom"):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from newsloom import Project
-from newsloom.storage.store import FORMAT
+from newsloom.storage.layout import FORMAT
 
 HERE = Path(__file__).parent
 

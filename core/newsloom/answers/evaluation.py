@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,14 @@ from newsloom.analysis import clusters, retrieval
 from newsloom.analysis.baselines import Baselines
 from newsloom.analysis.retrieval import PAPER_LABELS, RECALLS, Trial, mean_interval
 from newsloom.answers.health import health
-from newsloom.answers.units import layer_of
 from newsloom.arrays import Floats, Ints
+from newsloom.cached import Cached
 from newsloom.runs.run import Run
+from newsloom.storage.labels import KINDS, Kind
 from newsloom.training.job import Job
 
+if TYPE_CHECKING:
+    from newsloom.answers.answers import Answers
 CODE, TOPICS, K_MEANS, CHANCE = "Newsloom's code", "Newsloom's topics", "K-means", "Chance"
 FEWEST_LABELS = 15
 SYNTHETIC = (
@@ -29,12 +32,36 @@ _FEWEST_QUERIES = 500
 _DRAWS = 30
 
 
+class Evaluations:
+    """A run's evaluation against each kind of label, kept until the labels change."""
+
+    def __init__(self, answers: "Answers") -> None:
+        self._answers, self._health = answers, Cached[pd.DataFrame]()
+        self._kept = {kind: Cached[Evaluation]() for kind in KINDS}
+
+    def kinds(self) -> list[Kind]:
+        """The kinds of which there are labels to score, the more numerous first."""
+        counts = {
+            k: own.scored.count() for k, own in self._answers.run.table.labelling.kinds.items()
+        }
+        return sorted((kind for kind in KINDS if counts[kind]), key=lambda kind: -counts[kind])
+
+    def of(self, kind: Kind | None = None) -> "Evaluation":
+        kind = kind or [*self.kinds(), KINDS[0]][0]
+        labels = self._answers.run.table.labelling.kinds[kind]
+        return self._kept[kind].get(lambda: Evaluation(self._answers, kind), labels)
+
+    def health(self) -> pd.DataFrame:
+        return self._health.get(lambda: health(self._answers), self._answers.run.places)
+
+
 class Evaluation:
     """Tables that need labels are empty without enough of them, and `verdict()` says why."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, answers: "Answers", kind: Kind) -> None:
+        self.answers, self.kind, run = answers, kind, answers.run
         self.run, self._others = run, dict[tuple[int, bool], dict[str, Any]]()
-        numbers, self._classes = pd.factorize(run.articles["label"], sort=True)
+        numbers, self._classes = pd.factorize(run.table.labelling.kinds[kind].scored, sort=True)
         labelled = np.flatnonzero(numbers >= 0)
         # A group of copies is its first row, with the first label that any of them has.
         groups, first = np.unique(run.copy_of[labelled], return_index=True)
@@ -46,17 +73,14 @@ class Evaluation:
         self._labels = np.full(len(self._rows), -1)
         self._labels[np.searchsorted(self._rows, groups[kept])] = numbers[labelled[first[kept]]]
 
-    @classmethod
-    def of(cls, run: Run) -> "Evaluation":
-        return run.remember("evaluation", lambda: cls(run), run.articles)
-
     @cached_property
     def lack(self) -> str:
         """What the labels lack for scoring, or "" if they will do."""
         sizes = np.bincount(self._labels[self._scored])
         if self.labelled < FEWEST_LABELS:
             return (
-                f"that takes {FEWEST_LABELS} different labelled articles, and there "
+                f"that takes {FEWEST_LABELS} different articles labelled in a file or at random, "
+                "and there "
                 f"{'is' if self.labelled == 1 else 'are'} {self.labelled or 'none'}"
             )
         if np.count_nonzero(sizes) < 2:
@@ -156,13 +180,13 @@ class Evaluation:
             return pd.DataFrame()
         table = clusters.confusion(self._labels[self._scored], self._divisions[method])
         names = [f"Cluster {number}" for number in range(table.shape[1])]
-        names = layer_of(self.run).titles()[: len(names)] if method == TOPICS else names
+        names = self.answers.units.layer().titles()[: len(names)] if method == TOPICS else names
         order = np.argsort(-table.sum(axis=1), kind="stable")[: table.any(axis=1).sum()]
         return pd.DataFrame(table[order], pd.Index(self._classes[order], name="label"), names)
 
     def health(self) -> pd.DataFrame:
         """The checks that need no labels: each `measure`'s `value` and `meaning`."""
-        return self.run.remember("health", lambda: health(self.run), self.run.places)
+        return self.answers.evaluation.health()
 
     def outcome(self) -> str:
         """Against TF-IDF, by the paired interval: "better", "worse", "level" or "unknown"."""
@@ -228,7 +252,8 @@ class Evaluation:
             if job.number in wanted and job.has_models:
                 key = (job.number, job.has_map)
                 if key not in self._others:  # Only its figures stay in memory.
-                    self._others[key] = Evaluation(Run(self.run.store, job))._summary()
+                    other = type(self.answers)(Run(self.run.store, job))
+                    self._others[key] = Evaluation(other, self.kind)._summary()
                 rows[job.number] = self._others[key]
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Run").reset_index()
 

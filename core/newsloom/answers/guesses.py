@@ -9,43 +9,15 @@ import pandas as pd
 
 from newsloom.analysis import guessing, trends
 from newsloom.analysis.guessing import Accuracy
+from newsloom.answers.labels import LabelSet
+from newsloom.answers.leanings import Contrast
 from newsloom.arrays import Bools, Floats, Ints, Sparse
-from newsloom.corpus.articles import POLARITIES
+from newsloom.cached import Cached
 from newsloom.runs.run import Run
-from newsloom.storage.edits import Origin
+from newsloom.storage.labels import KINDS, Kind, Origin
 
-MOST_CLASSES = 30
 FEWEST_TO_SCORE = 15
 _CANDIDATES = 1500
-
-
-def label_classes(labels: pd.Series) -> list[str]:
-    """What there is to guess: polarity if two kinds of it occur, or else the commonest labels."""
-    found = labels.value_counts().index
-    polar = [each for each in POLARITIES if each in found]
-    return polar if len(polar) > 1 else sorted(found[:MOST_CLASSES])
-
-
-@dataclass(frozen=True)
-class Labels:
-    """The labels of `classes`, as numbers. Copies count once, and unknown articles not at all."""
-
-    classes: list[str]
-    of_article: Ints  # -1 where there is none
-    rows: Ints  # one labelled row for each group of copies
-
-    @classmethod
-    def of(cls, run: Run) -> "Labels":
-        def make() -> Labels:
-            classes = label_classes(articles["label"])
-            found, names = pd.factorize(articles["label"])
-            numbers = np.append(pd.Index(classes, dtype="str").get_indexer(names), -1)[found]
-            rows = np.flatnonzero((numbers >= 0) & run.known)
-            firsts = np.unique(run.copy_of[rows], return_index=True)[1]
-            return cls(classes, numbers, np.sort(rows[firsts]))
-
-        articles = run.articles
-        return run.remember("labels", make, articles)
 
 
 @dataclass(frozen=True)
@@ -67,45 +39,18 @@ class Score:
 
 
 class Guesses:
-    def __init__(self, run: Run, labels: Labels) -> None:
-        self._run, self.labels, self.classes = run, labels, labels.classes
+    """The guesses at one kind of label."""
+
+    def __init__(self, owner: "Guessing", labels: LabelSet) -> None:
+        self._run, self._owner, self.labels, self.classes = owner.run, owner, labels, labels.classes
         self._rows, self._truth = labels.rows, labels.of_article[labels.rows]
-        self._folds = guessing.assign_folds(run.family_of[self._rows], self._truth)
-        self._teaches = self._teaching_rows()
+        self._folds = guessing.assign_folds(self._run.family_of[self._rows], self._truth)
+        self._teaches = _teaching(labels.given[self._rows])
         self.taught_by = len(self._teaches)
-
-    @classmethod
-    def of(cls, run: Run) -> "Guesses | None":
-        """None until there are labels of two kinds."""
-        labels = Labels.of(run)
-        enough = len(np.unique(labels.of_article[labels.rows])) > 1
-        return run.remember("guesses", lambda: cls(run, labels) if enough else None, labels)
-
-    def _teaching_rows(self) -> Ints:
-        """All the labels or, of very many, a sample that holds the analyst's own."""
-        own = self._logged(("chosen", "random"))
-        order = np.lexsort((np.random.default_rng(0).random(len(own)), ~own))
-        return np.sort(order[: guessing.MOST_LABELS])
-
-    def _logged(self, origins: tuple[Origin, ...]) -> Bools:
-        """Which labelled rows the analyst has labelled in one of these ways."""
-        log = self._run.store.edits.label_log()
-        ids = log["id"][log["origin"].isin(origins)].tolist()
-        return np.isin(self._rows, self._run.store.rows_of(ids))
-
-    @property
-    def _tone(self) -> guessing.Tone:
-        run = self._run
-        return run.remember(
-            "tone", lambda: guessing.Tone.of(run.counts, run.pairs, run.counter.senses())
-        )
 
     @property
     def _features(self) -> guessing.Features:
-        run = self._run
-        return run.remember(
-            "tone features", lambda: self._tone.features(run.unit_codes, run.counts, run.pairs)
-        )
+        return self._owner.features
 
     @cached_property
     def _classifier(self) -> guessing.Classifier:
@@ -131,7 +76,7 @@ class Guesses:
 
     def for_new(self, unit_codes: Floats, counts: Sparse, pairs: Sparse) -> Floats:
         """The probabilities of texts from outside the project."""
-        return self._classifier.probabilities(self._tone.features(unit_codes, counts, pairs))
+        return self._classifier.probabilities(self._owner.tone.features(unit_codes, counts, pairs))
 
     def table(self) -> pd.DataFrame:
         """`guess` and `guess_probability` for each article; missing where no word is known."""
@@ -141,60 +86,115 @@ class Guesses:
         return table.where(pd.Series(self._run.known), axis=0)
 
     @cached_property
-    def _fair(self) -> Ints:
-        """Positions among the labelled rows: those from files, or drawn at random.
+    def _trial(self) -> tuple[Ints, Ints, Floats, Floats] | None:
+        """The scored rows and their labels, with out-of-fold guesses by our features and TF-IDF.
 
-        A label that was corrected stays in, or mending the disputed ones would flatter the score.
+        A scored article teaches its scored label here: a correction that followed a guess would
+        carry the other folds' labels into this one.
         """
-        from_file = self._run.stored_articles["label"].notna().to_numpy()[self._rows]
-        return np.flatnonzero(from_file | self._logged(("random",)))
+        run, labels, size = self._run, self.labels, len(self.classes)
+        fair = labels.scored_rows
+        others = self._rows[~np.isin(run.copy_of[self._rows], run.copy_of[fair])]
+        rows = np.concatenate([fair, others])
+        truth = np.concatenate([labels.scored[fair], labels.of_article[others]])
+        if (
+            len(np.unique(run.family_of[fair])) < FEWEST_TO_SCORE
+            or len(set(truth[: len(fair)])) < 2
+        ):
+            return None
+        folds = guessing.assign_folds(run.family_of[rows], truth)
+        teaches = _teaching(np.arange(len(rows)) >= len(fair))
+        ours, plain = (
+            guessing.out_of_fold(features, rows, truth, folds, teaches, size)[: len(fair)]
+            for features in (self._features, [run.tfidf])
+        )
+        return fair, truth[: len(fair)], ours, plain
 
     @cached_property
     def score(self) -> Score | None:
         """None with too few labels to say."""
-        fair, truth = self._fair, self._truth[self._fair]
-        stories = len(np.unique(self._run.family_of[self._rows[fair]]))
-        if stories < FEWEST_TO_SCORE or len(np.unique(truth)) < 2:
+        if self._trial is None:
             return None
-        plain = guessing.out_of_fold(
-            [self._run.tfidf], self._rows, self._truth, self._folds, self._teaches,
-            len(self.classes),
-        )  # fmt: skip
-        largest = np.full(len(fair), np.bincount(truth).argmax())
-        rivals = (self._out_of_fold[fair].argmax(axis=1), plain[fair].argmax(axis=1), largest)
-        return Score(len(fair), *(Accuracy.of(truth, each, stories) for each in rivals))
+        rows, truth, ours, plain = self._trial
+        stories = len(np.unique(self._run.family_of[rows]))
+        largest = np.full(len(rows), np.bincount(truth).argmax())
+        rivals = (ours.argmax(axis=1), plain.argmax(axis=1), largest)
+        return Score(len(rows), *(Accuracy.of(truth, each, stories) for each in rivals))
 
+    @cached_property
     def over_time(self) -> pd.DataFrame:
         """Each class's `share` of each `period`, from `low` to `high`. Empty without dates."""
         run, size = self._run, len(self.classes)
         dates = run.dates()
-        if dates.empty:
+        if dates.empty or self._trial is None:
             return pd.DataFrame()
         rows, labels = dates.index.to_numpy(), np.full(len(run), -1)
         labels[run.copy_of[self._rows]] = self._truth
-        guessed = self._out_of_fold[self._fair].argmax(axis=1)
-        confusion = trends.tally(self._truth[self._fair], guessed, (size, size))
+        confusion = trends.tally(self._trial[1], self._trial[2].argmax(axis=1), (size, size))
         best = self.probabilities[rows].argmax(axis=1)
         table = trends.guessed_shares(dates, labels[rows], best, confusion)
         return table.assign(kind=np.array(self.classes)[table["kind"]])
 
 
-def next_to_label(run: Run, passed_over: Collection[int] = ()) -> tuple[int, Origin] | None:
-    """The row whose polarity to label next, or None when there is none left.
+def _teaching(first: Bools) -> Ints:
+    """All the labels or, of very many, a sample that holds those marked `first`."""
+    order = np.lexsort((np.random.default_rng(0).random(len(first)), ~first))
+    return np.sort(order[: guessing.MOST_LABELS])
 
-    The first few are drawn at random, and then one in three, so that accuracy can be scored.
-    """
-    labelled = np.flatnonzero(run.articles["label"].isin(POLARITIES))
-    taken = np.concatenate([run.copy_of[labelled], list(passed_over)])
-    free = run.distinct[~np.isin(run.distinct, taken)]
-    if not len(free):
-        return None
-    done = len(run.store.edits.label_log())
-    rng = np.random.default_rng([done, len(passed_over)])
-    if len(labelled) < FEWEST_TO_SCORE or done % 3 == 2:
-        return int(rng.choice(free)), "random"
-    free = rng.choice(free, min(len(free), _CANDIDATES), replace=False)
-    guesses = Guesses.of(run)
-    chances = guesses.probabilities[free] if guesses else None
-    seen = run.unit_codes[labelled[-guessing.MOST_LABELS :]]
-    return int(free[guessing.most_useful(run.unit_codes[free], chances, seen)]), "chosen"
+
+class Guessing:
+    """A run's labels of each kind, and the guesses from them. With no `kind`, the main one."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._labels = {kind: Cached[LabelSet]() for kind in KINDS}
+        self._guesses = {kind: Cached[Guesses | None]() for kind in KINDS}
+        self._contrasts = {kind: Cached[Contrast | None]() for kind in KINDS}
+
+    def labels(self, kind: Kind | None = None) -> LabelSet:
+        """The main kind is polarity if two polarities occur, or if no article has a category."""
+        if kind is None:
+            polarity, category = map(self.labels, KINDS)
+            return polarity if len(polarity.present) > 1 or not category.present else category
+        stored = self.run.table.labelling.kinds[kind]
+        return self._labels[kind].get(lambda: LabelSet.of(self.run, kind, stored), stored)
+
+    def guesses(self, kind: Kind | None = None) -> Guesses | None:
+        """None until two different labels of that kind have been given."""
+        labels = self.labels(kind)
+        return self._guesses[labels.kind].get(
+            lambda: Guesses(self, labels) if len(labels.present) > 1 else None, labels
+        )
+
+    def contrast(self, kind: Kind | None = None) -> Contrast | None:
+        labels = self.labels(kind)
+        return self._contrasts[labels.kind].get(lambda: Contrast.of(self.run, labels), labels)
+
+    @cached_property
+    def tone(self) -> guessing.Tone:
+        return guessing.Tone.of(self.run.counts, self.run.pairs, self.run.counter.senses())
+
+    @cached_property
+    def features(self) -> guessing.Features:
+        return self.tone.features(self.run.unit_codes, self.run.counts, self.run.pairs)
+
+    def next_to_label(self, passed_over: Collection[int] = ()) -> tuple[int, Origin] | None:
+        """The row whose polarity to label next, or None when there is none left.
+
+        The first few are drawn at random, and then one in three, so that accuracy can be scored.
+        """
+        run = self.run
+        labelled = np.flatnonzero(self.labels("polarity").of_article >= 0)
+        taken = np.concatenate([run.copy_of[labelled], list(passed_over)])
+        free = run.distinct[~np.isin(run.distinct, taken)]
+        if not len(free):
+            return None
+        done = len(run.table.labelling.log)
+        rng = np.random.default_rng([done, len(passed_over)])
+        if len(labelled) < FEWEST_TO_SCORE or done % 3 == 2:
+            return int(rng.choice(free)), "random"
+        free = rng.choice(free, min(len(free), _CANDIDATES), replace=False)
+        guesses = self.guesses("polarity")
+        chances = guesses.probabilities[free] if guesses else None
+        seen = run.unit_codes[labelled[-guessing.MOST_LABELS :]]
+        return int(free[guessing.most_useful(run.unit_codes[free], chances, seen)]), "chosen"

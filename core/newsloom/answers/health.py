@@ -1,5 +1,7 @@
 """Checks on a run that need no labels."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
@@ -7,10 +9,10 @@ from newsloom.analysis.clusters import diversity
 from newsloom.analysis.retrieval import neighbours_kept
 from newsloom.analysis.words import coherence
 from newsloom.answers.unit_layer import SAMPLE
-from newsloom.answers.units import layer_of, layer_titles
 from newsloom.runs.run import Run
-from newsloom.training.job import Job
 
+if TYPE_CHECKING:
+    from newsloom.answers.answers import Answers
 _TWIN_CORRELATION = 0.95
 _MAP_QUERIES = 300
 _MAP_ARTICLES = 20_000
@@ -18,9 +20,14 @@ _MAP_ARTICLES = 20_000
 Check = tuple[str, float, str]
 
 
-def health(run: Run) -> pd.DataFrame:
+def health(answers: "Answers") -> pd.DataFrame:
     """A row a `measure`, with its `value` and its `meaning`."""
-    checks = [*_reconstruction(run), *_topic_words(run), *_units(run), *_map(run)]
+    checks = [
+        *_reconstruction(answers),
+        *_topic_words(answers),
+        *_units(answers),
+        *_map(answers.run),
+    ]
     return pd.DataFrame(checks, columns=["measure", "value", "meaning"])
 
 
@@ -31,8 +38,8 @@ def shown(value: object) -> str:
     return "" if np.isnan(value) else f"{value:,.0f}" if value.is_integer() else f"{value:.3f}"
 
 
-def _reconstruction(run: Run) -> list[Check]:
-    curves = Job(run.job.folder).status().curve_table()
+def _reconstruction(answers: "Answers") -> list[Check]:
+    curves = answers.job.status().curve_table()
     curves = curves[curves["stage"] == "rbm-1"]
     held_out, trained = (
         curves["value"][curves["measure"] == name].to_numpy() for name in ("held out", "training")
@@ -46,8 +53,8 @@ def _reconstruction(run: Run) -> list[Check]:
     return [("Held-out reconstruction error", held_out[-1] if len(held_out) else np.nan, meaning)]
 
 
-def _topic_words(run: Run) -> list[Check]:
-    topics, counts = layer_of(run), run.model_counts[run.sample(SAMPLE)]
+def _topic_words(answers: "Answers") -> list[Check]:
+    topics, counts = answers.units.layer(), answers.run.model_counts[answers.run.sample(SAMPLE)]
     first, raw = topics.top_words()[0], topics.top_words(1.0)[0]
     return [
         (
@@ -65,10 +72,10 @@ def _topic_words(run: Run) -> list[Check]:
     ]
 
 
-def _units(run: Run) -> list[Check]:
+def _units(answers: "Answers") -> list[Check]:
     dead, twins, sizes = {}, {}, 0
-    for key, title in layer_titles(run).items():
-        layer = layer_of(run, key)
+    for key, title in answers.units.titles.items():
+        layer = answers.units.layer(key)
         alike = np.triu(layer.correlations(), 1)
         # The two sides of a hidden unit say the same, but opposite topics do not.
         alike = alike if key == "topics" else np.abs(alike)

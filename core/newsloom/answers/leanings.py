@@ -7,25 +7,22 @@ import pandas as pd
 
 from newsloom.analysis import leanings
 from newsloom.analysis.guessing import MOST_LABELS
-from newsloom.answers.guesses import Labels
+from newsloom.answers.labels import LabelSet
 from newsloom.arrays import Bools, Ints
 from newsloom.runs.run import Run
 
 FEWEST_A_SIDE = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Contrast:
     names: tuple[str, str]
     rows: Ints  # labelled articles, one for each template: guesses are no evidence
     first: Bools
 
-
-def contrast(run: Run) -> Contrast | None:
-    """Positive against negative or, for other labels, the commonest against the rest."""
-    labels = Labels.of(run)
-
-    def make() -> Contrast | None:
+    @classmethod
+    def of(cls, run: Run, labels: LabelSet) -> "Contrast | None":
+        """Positive against negative or, for other labels, the commonest against the rest."""
         rows = labels.rows[np.unique(run.family_of[labels.rows], return_index=True)[1]]
         kinds = labels.of_article[rows]
         if not len(rows):
@@ -38,15 +35,11 @@ def contrast(run: Run) -> Contrast | None:
         rows = np.random.default_rng(0).permutation(rows)[: 2 * MOST_LABELS]
         first = labels.of_article[rows] == chosen
         enough = min(first.sum(), (~first).sum()) >= FEWEST_A_SIDE
-        return Contrast(names, rows, first) if enough else None
-
-    return run.remember("contrast", make, labels)
+        return cls(names, rows, first) if enough else None
 
 
-def leaning_words(run: Run) -> pd.DataFrame | None:
+def leaning_words(run: Run, sides: Contrast) -> pd.DataFrame:
     """Every word tested, with its `lean` (a log odds ratio) from `low` to `high`."""
-    if (sides := contrast(run)) is None:
-        return None
     table = leanings.word_leanings(run.counts[sides.rows], sides.first)
     table.insert(0, "word", [run.words[column] for column in table.index])
     return table.sort_values("z", ascending=False)

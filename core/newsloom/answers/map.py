@@ -1,5 +1,7 @@
 """A run's map: where the articles lie, what colours them, and what a selection holds."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
@@ -7,26 +9,54 @@ from plotly.graph_objects import Figure
 from newsloom.analysis import layout
 from newsloom.answers import tables
 from newsloom.answers.guesses import Guesses
-from newsloom.answers.units import layer_of
 from newsloom.arrays import Bools, Floats, Ints
+from newsloom.cached import Cached
 from newsloom.charts.map import Colouring, map_figure
-from newsloom.corpus.articles import extra_columns, headlines
+from newsloom.corpus.articles import LABEL_COLUMNS, extra_columns, headlines
 from newsloom.errors import NewsloomError
-from newsloom.runs.run import Run
 
+if TYPE_CHECKING:
+    from newsloom.answers.answers import Answers
 _MOST_LIT = 5000
 
 
+class Maps:
+    """A run's map, plain or guided by the guesses, and what the two share."""
+
+    def __init__(self, answers: "Answers") -> None:
+        self._answers, self._drawn, self._hearts = answers, Cached[Ints](), Cached[pd.DataFrame]()
+
+    def view(self, guided: bool = False) -> "ArticleMap":
+        return ArticleMap(self._answers, guided)
+
+    def drawn_rows(self) -> Ints:
+        run = self._answers.run
+        return self._drawn.get(lambda: tables.drawn_rows(run), run.articles)
+
+    def regions(self) -> pd.DataFrame:
+        """Where on the map to write each topic's `name`, largest topic first."""
+        run = self._answers.run
+        rows, places = run.sample(tables.MOST_DRAWN), run.places
+
+        def hearts() -> pd.DataFrame:
+            topics = np.unique(run.topics[rows])
+            found = [layout.heart(places[rows[run.topics[rows] == topic]]) for topic in topics]
+            return pd.DataFrame(found, topics, ["x", "y"])
+
+        names = pd.Series(self._answers.units.layer().names())
+        return self._hearts.get(hearts, places).assign(name=names)
+
+
 class ArticleMap:
-    def __init__(self, run: Run, guided: bool = False) -> None:
-        self.run, self.guided, self.places = run, guided, run.places
+    def __init__(self, answers: "Answers", guided: bool = False) -> None:
+        self.answers, self.run, self.guided = answers, answers.run, guided
+        self.places, self.rows = self.run.places, answers.map.drawn_rows()
         if guided:
-            self.places = layout.pulled_apart(run.places, self._guesses().probabilities)
-        self.rows = run.remember("drawn", lambda: tables.drawn_rows(run), run.articles)
+            self.places = layout.pulled_apart(self.places, self._guesses().probabilities)
 
     def _guesses(self) -> Guesses:
-        if (guesses := Guesses.of(self.run)) is None:
-            raise NewsloomError("Guesses need labels of two kinds. Label some articles first.")
+        if (guesses := self.answers.guessing.guesses()) is None:
+            raise NewsloomError("Guesses need two different labels. Label some articles first.")
         return guesses
 
     def columns(self) -> list[str]:
@@ -36,13 +66,13 @@ class ArticleMap:
 
     def colouring(self, by: str) -> Colouring:
         """By "label", "guess" or "topic", or else by a column."""
-        articles = self.run.articles
+        labels = self.run.articles[LABEL_COLUMNS[self.answers.guessing.labels().kind]]
         if by == "label":
-            return Colouring(articles["label"], missing="unlabelled")
+            return Colouring(labels, missing="unlabelled")
         if by == "guess":
-            return Colouring(articles["label"], guesses=self._guesses().table()["guess"])
+            return Colouring(labels, guesses=self._guesses().table()["guess"])
         if by == "topic":
-            titles = layer_of(self.run).titles()
+            titles = self.answers.units.layer().titles()
             return Colouring(
                 pd.Series(pd.Categorical.from_codes(self.run.topics, pd.Index(titles)))
             )
@@ -65,7 +95,7 @@ class ArticleMap:
         return Colouring(values)
 
     def unit_colouring(self, layer: str, unit: int) -> Colouring:
-        return Colouring(pd.Series(layer_of(self.run, layer).activations(unit)))
+        return Colouring(pd.Series(self.answers.units.layer(layer).activations(unit)))
 
     def within(self, outline: Floats) -> Ints:
         """The rows inside a lasso, drawn or not."""
@@ -92,5 +122,5 @@ class ArticleMap:
             ring = self.places[
                 np.append(focus, [] if neighbours is None else neighbours).astype(int)
             ]
-        regions = None if self.guided else tables.regions(self.run)
+        regions = None if self.guided else self.answers.map.regions()
         return map_figure(points, colouring, regions, ring)

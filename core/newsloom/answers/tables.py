@@ -1,25 +1,28 @@
 """A run's findings as tables: a row an article, a row a topic, and what marks a selection."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis import layout, trends
+from newsloom.analysis import trends
 from newsloom.analysis.words import article_counts, distinctive_words
-from newsloom.answers.guesses import Guesses
-from newsloom.answers.units import layer_of
 from newsloom.arrays import Ints
-from newsloom.corpus.articles import extra_columns
+from newsloom.corpus.articles import LABEL_COLUMNS, extra_columns
 from newsloom.corpus.table import unique_names
 from newsloom.runs.run import Run
+from newsloom.storage.labels import Kind
 
+if TYPE_CHECKING:
+    from newsloom.answers.answers import Answers
 MOST_DRAWN = 20_000
 
 
-def article_table(run: Run, rows: Ints | None = None, codes: bool = True) -> pd.DataFrame:
+def article_table(answers: "Answers", rows: Ints | None = None, codes: bool = True) -> pd.DataFrame:
     """The articles with their label, guess, topic, place and code. Copies are all there."""
     chosen = slice(None) if rows is None else rows
-    guesses = Guesses.of(run)
-    names = pd.Series([*layer_of(run).names(), None], dtype="str")
+    run, guesses = answers.run, answers.guessing.guesses()
+    names = pd.Series([*answers.units.layer().names(), None], dtype="str")
     found = guesses.table() if guesses else pd.DataFrame(index=range(len(run)))
     found = found.reindex(columns=["guess", "guess_probability"]).astype({"guess": "str"})
     copies = run.stored_articles["id"].take(run.copy_of).reset_index(drop=True)
@@ -30,7 +33,10 @@ def article_table(run: Run, rows: Ints | None = None, codes: bool = True) -> pd.
         x=run.places[:, 0],
         y=run.places[:, 1],
     ).iloc[chosen]
-    replaced = run.stored_articles["label"].where(lambda own: own != run.articles["label"])
+    categories = answers.guessing.guesses("category")
+    if categories and categories is not guesses:
+        found = found.join(categories.table().add_prefix("category_"))
+    replaced = run.table.labelling.from_file.where(lambda own: own != run.articles["label"])
     if replaced.notna().any():
         found["file_label"] = replaced.iloc[chosen]
     parts = [found]
@@ -39,6 +45,8 @@ def article_table(run: Run, rows: Ints | None = None, codes: bool = True) -> pd.
         parts.append(pd.DataFrame(run.codes[chosen], found.index, columns))
     articles = run.articles.iloc[chosen]
     unused = [name for name in ("original_title", "original_text") if articles[name].isna().all()]
+    if not all(articles[name].count() for name in LABEL_COLUMNS.values()):
+        unused += LABEL_COLUMNS.values()  # With one kind of label, `label` says it all.
     own, ours = extra_columns(articles), [name for part in parts for name in part.columns]
     renamed = unique_names(own, [*ours, *articles.columns.difference(own)])
     articles = articles.drop(columns=unused).rename(columns=dict(zip(own, renamed, strict=True)))
@@ -56,18 +64,6 @@ def drawn_rows(run: Run) -> Ints:
     return np.sort(rows[np.unique(run.copy_of[rows], return_index=True)[1]])
 
 
-def regions(run: Run) -> pd.DataFrame:
-    """Where on the map to write each topic's `name`, largest topic first."""
-    rows, places = run.sample(MOST_DRAWN), run.places
-
-    def hearts() -> pd.DataFrame:
-        topics = np.unique(run.topics[rows])
-        found = [layout.heart(places[rows[run.topics[rows] == topic]]) for topic in topics]
-        return pd.DataFrame(found, topics, ["x", "y"])
-
-    return run.remember("hearts", hearts, places).assign(name=pd.Series(layer_of(run).names()))
-
-
 def marking_words(run: Run, rows: Ints, count: int = 12) -> pd.DataFrame:
     """The words that set these articles apart, with the share that holds each, here and overall."""
     rows = np.unique(run.copy_of[rows])
@@ -78,20 +74,22 @@ def marking_words(run: Run, rows: Ints, count: int = 12) -> pd.DataFrame:
     return pd.DataFrame({"word": words, "probability": inside[best], "baseline": everywhere[best]})
 
 
-def label_mix(run: Run, rows: Ints) -> pd.DataFrame:
+def label_mix(answers: "Answers", rows: Ints, kind: Kind | None = None) -> pd.DataFrame:
     """How many of these articles have each label, and how many of the others are guessed to."""
-    labels = run.articles["label"].iloc[rows]
+    run, kind = answers.run, answers.guessing.labels(kind).kind
+    labels = run.articles[LABEL_COLUMNS[kind]].iloc[rows]
     labels = labels.iloc[np.argsort(labels.isna().to_numpy(), kind="stable")]
     labels = labels[~pd.Index(run.copy_of[labels.index]).duplicated()]
     counts = {"labelled": labels.value_counts()}
-    if guesses := Guesses.of(run):
+    if guesses := answers.guessing.guesses(kind):
         counts["guessed"] = guesses.table()["guess"].loc[labels.index[labels.isna()]].value_counts()
     return pd.DataFrame(counts).fillna(0).astype(int).rename_axis("label").reset_index()
 
 
-def topics_over_time(run: Run) -> pd.DataFrame:
+def topics_over_time(answers: "Answers") -> pd.DataFrame:
     """Each topic's `share` of each `period`, from `low` to `high`. Empty without dates."""
-    dates, titles = run.dates(), layer_of(run).titles()
+    run = answers.run
+    dates, titles = run.dates(), answers.units.layer().titles()
     if dates.empty:
         return pd.DataFrame()
     table = trends.counted_shares(dates, run.topics[dates.index], len(titles))

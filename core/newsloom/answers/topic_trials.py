@@ -33,10 +33,6 @@ class TopicTrials:
         self.returns: pd.DataFrame | None = None
         self.sizes: pd.DataFrame | None = None
 
-    @classmethod
-    def of(cls, run: Run) -> "TopicTrials":
-        return run.remember("topic trials", lambda: cls(run))
-
     def _fit(self, counts: Sparse, topics: int, turn: int) -> "HelmholtzMachine":
         settings = replace(self._run.settings, n_topics=topics, seed=self._run.settings.seed + turn)
         return settings.machine(counts.shape[0]).fit(counts)
@@ -44,7 +40,7 @@ class TopicTrials:
     def try_seeds(self, watch: Watch | None = None) -> pd.DataFrame:
         """Each `topic`'s mean `overlap` with its like under other seeds, and its `returns`."""
         run, count = self._run, len(self._run.topic_sizes)
-        rows = run.distinct[run.distinct < run.record["articles"]]
+        rows = run.distinct[run.trained_on[run.distinct]]
         counts, overlaps = run.model_counts[rows], np.zeros((SEEDS, count))
         for turn in range(SEEDS):
             if watch:

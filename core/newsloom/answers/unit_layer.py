@@ -2,19 +2,22 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from newsloom.analysis import leanings, trends
 from newsloom.analysis.words import coherence
-from newsloom.answers.leanings import contrast
 from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, unit_rows
+from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
 from newsloom.models.helmholtz.topic_model import RELEVANCE, relevance
-from newsloom.runs.run import Run
-from newsloom.storage.store import checked_name
+from newsloom.storage.edits import checked_name
+from newsloom.storage.labels import Kind
 
+if TYPE_CHECKING:
+    from newsloom.answers.answers import Answers
 # Overviews are measured on this many articles. A single unit's page ranks them all.
 SAMPLE = 10_000
 _TOP = 10
@@ -26,11 +29,15 @@ class UnitLayer(ABC):
     baseline_name = "Corpus"
     two_ended = False
 
-    def __init__(self, run: Run, key: str) -> None:
-        self.run, self.key = run, key
+    def __init__(self, answers: "Answers", key: str) -> None:
+        self.answers, self.run, self.key = answers, answers.run, key
         self.noun = {"topics": "Topic", "code": "Code unit"}.get(key) or f"RBM {key[4:]} unit"
-        self._rows = run.sample(SAMPLE)
+        self._rows = self.run.sample(SAMPLE)
         self._ranked: dict[int, Floats] = {}
+        self._top_words: dict[tuple[float, int], tuple[Ints, Floats]] = {}
+        self._coherences: dict[tuple[float, int], Floats] = {}
+        self._low_end_names: dict[int, str] = {}
+        self._leanings = Cached[pd.DataFrame]()
 
     @property
     @abstractmethod
@@ -107,18 +114,28 @@ class UnitLayer(ABC):
     def _use(self) -> Floats:
         return np.asarray(self.is_on(self.sampled).mean(axis=0))
 
+    @cached_property
+    def _usage(self) -> Floats:
+        return self._use()
+
+    def _relevance(self, own: Floats, baseline: Floats, weight: float) -> Floats:
+        gone = self.run.gone_words[: own.shape[-1]]
+        return np.where(gone, -np.inf, relevance(own, baseline, weight))
+
     def _top(self, weight: float, count: int) -> tuple[Ints, Floats]:
         columns, chances = [], []
         for units in np.array_split(np.arange(self.size), -(-self.size // 128)):
             own, baseline = self.distributions(units)
-            for scores, row in zip(relevance(own, baseline, weight), own, strict=True):
+            for scores, row in zip(self._relevance(own, baseline, weight), own, strict=True):
                 columns.append(top_indices(scores, count))
                 chances.append(row[columns[-1]])
         return np.array(columns), np.array(chances)
 
     def top_words(self, weight: float = RELEVANCE, count: int = _TOP) -> tuple[Ints, Floats]:
         """(units, count) columns by relevance, and their P(w|z). Weight 1 ranks by the latter."""
-        return self.run.remember((self.key, weight, count), lambda: self._top(weight, count))
+        if (weight, count) not in self._top_words:
+            self._top_words[weight, count] = self._top(weight, count)
+        return self._top_words[weight, count]
 
     def words(
         self, unit: int, weight: float = RELEVANCE, count: int = 15, low_end: bool = False
@@ -126,7 +143,7 @@ class UnitLayer(ABC):
         """A unit's `word`s with their `probability` and `baseline`, indexed by column."""
         own, baseline = self.distributions(np.array([self.checked(unit)]), low_end)
         own, baseline = own[0], np.atleast_2d(baseline)[0]
-        best = top_indices(relevance(own, baseline, weight), count)
+        best = top_indices(self._relevance(own, baseline, weight), count)
         table = {"word": [self.run.words[i] for i in best], "probability": own[best]}
         return pd.DataFrame(table | {"baseline": baseline[best]}, index=best)
 
@@ -164,10 +181,9 @@ class UnitLayer(ABC):
     def end_name(self, unit: int, low_end: bool) -> str:
         if not low_end:
             return self.names()[unit]
-        words = self.run.remember(
-            (self.key, "low end", unit), lambda: self.words(unit, count=3, low_end=True)
-        )
-        return "low end: " + ", ".join(words["word"])
+        if unit not in self._low_end_names:
+            self._low_end_names[unit] = ", ".join(self.words(unit, count=3, low_end=True)["word"])
+        return f"low end: {self._low_end_names[unit]}"
 
     def titles(self) -> list[str]:
         return [f"{unit} · {name}" for unit, name in enumerate(self.names())]
@@ -177,9 +193,9 @@ class UnitLayer(ABC):
             self.run.number, self.key, self.checked(unit), checked_name(name)
         )
 
-    def leanings(self) -> pd.DataFrame | None:
+    def leanings(self, kind: Kind | None = None) -> pd.DataFrame | None:
         """How each unit leans between two classes of labels, or None with too few."""
-        if (sides := contrast(self.run)) is None:
+        if (sides := self.answers.guessing.contrast(kind)) is None:
             return None
 
         def measure() -> pd.DataFrame:
@@ -187,16 +203,16 @@ class UnitLayer(ABC):
                 self.activate(self.run.model_counts[sides.rows]), sides.first
             )
 
-        return self.run.remember((self.key, "leanings"), measure, sides)
+        return self._leanings.get(measure, sides)
 
     def overview(self, weight: float = RELEVANCE, count: int = _TOP) -> pd.DataFrame:
         """A row a unit: `name`, `words`, `probabilities`, `use`, `coherence`, `lean` and `dead`."""
         columns, chances = self.top_words(weight, count)
-        use, lean = self.run.remember((self.key, "use"), self._use), self.leanings()
-        scores = self.run.remember(
-            (self.key, "coherence", weight, count),
-            lambda: coherence(self.run.model_counts[self._rows], columns[:, :_TOP]),
-        )
+        use, lean = self._usage, self.leanings()
+        if (weight, count) not in self._coherences:
+            counts = self.run.model_counts[self._rows]
+            self._coherences[weight, count] = coherence(counts, columns[:, :_TOP])
+        scores = self._coherences[weight, count]
         return pd.DataFrame(
             {
                 "unit": range(self.size),
@@ -215,7 +231,7 @@ class UnitLayer(ABC):
         return self._moments[1] < 1e-3
 
     def dead(self) -> Bools:
-        return self._dead(self._use())
+        return self._dead(self._usage)
 
     def correlations(self) -> Floats:
         """Between the units' activations."""

@@ -1,6 +1,7 @@
 """The three kinds of unit: the Helmholtz machine's topics, the code's units and the RBMs'."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,21 +11,30 @@ from newsloom.answers.unit_layer import UnitLayer
 from newsloom.arrays import Bools, Floats, Ints, Sparse, unit_rows
 from newsloom.errors import NewsloomError
 from newsloom.models.weighting import presence, to_length
-from newsloom.runs.run import Run
+
+if TYPE_CHECKING:
+    from newsloom.answers.answers import Answers
 
 
-def layer_titles(run: Run) -> dict[str, str]:
-    depths = range(1, len(run.settings.layer_sizes) + 1)
-    return {"topics": "Topics", "code": "Code"} | {f"rbm-{d}": f"RBM {d}" for d in depths}
+class Units:
+    """A run's layers of hidden units, by key: "topics", "code", "rbm-1" and so on."""
 
+    def __init__(self, answers: "Answers") -> None:
+        self._answers, self._layers = answers, dict[str, UnitLayer]()
+        depths = range(1, len(answers.run.settings.layer_sizes) + 1)
+        self.titles = {"topics": "Topics", "code": "Code"} | {
+            f"rbm-{d}": f"RBM {d}" for d in depths
+        }
 
-def layer_of(run: Run, key: str = "topics") -> "UnitLayer":
-    if key not in layer_titles(run):
-        raise NewsloomError(
-            f"There is no layer {key!r}. Choose from: {', '.join(layer_titles(run))}."
-        )
-    kind = {"topics": TopicUnits, "code": CodeUnits}.get(key, RBMUnits)
-    return run.remember(("layer", key), lambda: kind(run, key))
+    def layer(self, key: str = "topics") -> UnitLayer:
+        if key not in self.titles:
+            raise NewsloomError(
+                f"There is no layer {key!r}. Choose from: {', '.join(self.titles)}."
+            )
+        if key not in self._layers:
+            kind = {"topics": TopicUnits, "code": CodeUnits}.get(key, RBMUnits)
+            self._layers[key] = kind(self._answers, key)
+        return self._layers[key]
 
 
 class TopicUnits(UnitLayer):
@@ -80,10 +90,12 @@ class CodeUnits(UnitLayer):
     def _activate_all(self, units: slice) -> Floats:
         return self.run.unit_codes[:, units]
 
+    @cached_property
+    def _word_shares(self) -> Sparse:
+        return to_length(presence(self.run.model_counts[self._rows]), 1)
+
     def distributions(self, units: Ints, low_end: bool = False) -> tuple[Floats, Floats]:
-        articles = self.run.remember(
-            "shares", lambda: to_length(presence(self.run.model_counts[self._rows]), 1)
-        )
+        articles = self._word_shares
         drive = self.sampled[:, units].T * (-1 if low_end else 1)
         drivers = min(max(len(self._rows) // 20, 20), len(self._rows) // 3)
         cut = np.partition(drive, -drivers, axis=1)[:, -drivers, None]
@@ -96,7 +108,7 @@ class CodeUnits(UnitLayer):
         layers = self.run.encoder.layers
         if len(layers) < 2:
             return None
-        return layer_of(self.run, f"rbm-{len(layers) - 1}"), layers[-1].weights[:, unit]
+        return self.answers.units.layer(f"rbm-{len(layers) - 1}"), layers[-1].weights[:, unit]
 
 
 class RBMUnits(UnitLayer):
@@ -141,6 +153,6 @@ class RBMUnits(UnitLayer):
     def feeders(self, unit: int) -> tuple[UnitLayer, Floats] | None:
         if not self.depth:
             return None
-        return layer_of(self.run, f"rbm-{self.depth}"), self.run.encoder.rbms[self.depth].weights[
-            :, unit
-        ]
+        return self.answers.units.layer(f"rbm-{self.depth}"), self.run.encoder.rbms[
+            self.depth
+        ].weights[:, unit]

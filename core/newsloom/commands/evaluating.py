@@ -11,7 +11,7 @@ def run_evaluate(args: argparse.Namespace) -> None:
     from newsloom.answers.health import shown
     from newsloom.project import Project
 
-    evaluation = Project(args.project).evaluate(args.run)
+    evaluation = Project(args.project).evaluate(args.run, args.kind)
     figures = evaluation.to_dict()
     if args.json:
         print(json.dumps(figures, ensure_ascii=False))

@@ -3,19 +3,16 @@
 import argparse
 import json
 import sys
-from dataclasses import fields, replace
-from typing import TYPE_CHECKING, get_args
+from dataclasses import fields
+from typing import Any, get_args
 
 from newsloom.commands.output import say
 from newsloom.corpus.options import DateOrder, ReadOptions, TxtMode
 
-if TYPE_CHECKING:
-    from newsloom.corpus.read import Reading
-
 _BATCH_ROWS = 10_000
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
+def add_reading_options(parser: argparse.ArgumentParser, labels: bool = True) -> None:
     """Add the options that override the guesses. The caller adds `files`."""
     group = parser.add_argument_group(
         "reading files",
@@ -23,7 +20,8 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     for part in ("text", "title", "label", "date", "id"):
         group.add_argument(f"--{part}-column", metavar="NAME", help=f"the column of {part}s")
-    group.add_argument("--labels", metavar="FILE", help="a second file, of ids and labels")
+    if labels:
+        group.add_argument("--labels", metavar="FILE", help="a second file, of ids and labels")
     group.add_argument(
         "--label-map", metavar="MAP", help='what labels mean, as in "0=negative,1=positive"'
     )
@@ -48,31 +46,22 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_from_arguments(args: argparse.Namespace) -> "Reading":
-    """Read `args.files`, and print the report to standard error."""
+def given_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The `ReadOptions` fields that the user gave."""
     from newsloom.corpus.cells.labels import parse_label_map
-    from newsloom.corpus.read import add_labels, read_articles
 
     given = {option.name: getattr(args, option.name) for option in fields(ReadOptions)}
-    given["label_map"] = parse_label_map(args.label_map) if args.label_map else {}
-    options = ReadOptions(**given)
-    if args.labels:
-        reading = read_articles(args.files, replace(options, label_column=None, label_map={}))
-        labels = ReadOptions(
-            id_column=options.id_column,
-            label_column=options.label_column,
-            label_map=options.label_map,
-        )
-        reading = add_labels(reading, args.labels, labels)
-    else:
-        reading = read_articles(args.files, options)
-    say(*reading.report.lines())
-    return reading
+    given["label_map"] = parse_label_map(args.label_map) if args.label_map else None
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def run_read(args: argparse.Namespace) -> None:
     """Print the articles as JSON Lines, in UTF-8."""
-    articles = read_from_arguments(args).articles[["id", "title", "text", "label", "date"]]
+    from newsloom.intake import Intake
+
+    reading = Intake.of(args.files, args.labels, **given_options(args)).labelled
+    say(*reading.report.lines())
+    articles = reading.articles[["id", "title", "text", "label", "date"]]
     encode = json.JSONEncoder(ensure_ascii=False).encode
     names = list(articles.columns)
     for start in range(0, len(articles), _BATCH_ROWS):

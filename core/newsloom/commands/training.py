@@ -1,52 +1,61 @@
-"""The commands that change a project: `train`, `add`, `fetch` and `import`.
+"""The commands that fill and train a project: `train`, `add`, `fetch` and `import`.
 
 Input is read and checked before the project is touched, so a mistake leaves it as it was.
 """
 
 import argparse
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from newsloom.commands.output import say
-from newsloom.commands.reading import read_from_arguments
+from newsloom.commands.reading import given_options
 from newsloom.errors import NewsloomError
 
 if TYPE_CHECKING:
-    from newsloom.corpus.read import Reading
-    from newsloom.project import Project
+    from newsloom.project import Outcome, Status
 
 
-def _add(project: "Project", reading: "Reading") -> None:
-    merge = project.add_reading(reading)
-    say(*merge.lines(), f"The project holds {len(merge.articles):,} articles.")
+def _tell(*outcomes: "Outcome") -> None:
+    for outcome in outcomes:
+        say(*outcome.report.lines() if outcome.kind == "articles" else outcome.report.notes)
+        say(*outcome.lines())
+        if outcome.renamed:
+            again = f"newsloom reread DIR --import {outcome.rows_in} --replace"
+            say(f"If they are corrections, try: {again}")
+
+
+def _add(args: argparse.Namespace, training: dict[str, Any] | None = None) -> None:
+    from newsloom.intake import Intake
+
+    intake = Intake.of(args.files, args.labels, **given_options(args))
+    if training is not None:
+        intake.check_training(args.project, **training)
+    _tell(*intake.add_to(args.project, replace=args.replace))
 
 
 def run_add(args: argparse.Namespace) -> None:
     from newsloom.project import Project
 
-    reading = read_from_arguments(args)
-    _add(Project.create(args.project), reading)
+    if args.files and args.import_number is not None:
+        raise NewsloomError("--import says whose ids a file of labels has. Give --labels alone.")
+    if args.files:
+        _add(args)
+    elif args.labels:
+        _tell(
+            Project(args.project).add_labels(args.labels, args.import_number, **given_options(args))
+        )
+    else:
+        raise NewsloomError("Give some files of articles, or a file of labels with --labels.")
 
 
 def run_train(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from newsloom.corpus.articles import empty_articles, merge_articles
     from newsloom.project import Project
-    from newsloom.runs.settings import Settings
-    from newsloom.training.checks import check_training
-    from newsloom.training.job import Status
 
     names = ("n_topics", "seed", "max_words", "language", "inputs")
     changes = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
     if args.files:
-        reading = read_from_arguments(args)
-        known = Project(args.project) if Project.is_project(Path(args.project)) else None
-        settings = (known.settings if known else Settings.of)(args.preset, **changes)
-        held = known.stored_articles if known else empty_articles()
-        check_training(settings, merge_articles(held, reading.articles).articles)
-        _add(Project.create(args.project), reading)
-        del reading, held, known
+        _add(args, {"preset": args.preset, **changes})
     elif args.labels:
         raise NewsloomError("--labels goes with the files of articles. Give those too.")
     project = Project(args.project)
@@ -55,7 +64,7 @@ def run_train(args: argparse.Namespace) -> None:
     with tqdm(total=1, bar_format=layout, desc="Starting", disable=None) as bar:
         stages: set[str] = set()
 
-        def watch(status: Status) -> None:
+        def watch(status: "Status") -> None:
             if bar.disable and status.stage not in stages:  # not a terminal: a line a stage
                 say(f"{status.fraction:4.0%} {status.stage}")
                 stages.add(status.stage)
@@ -69,15 +78,10 @@ def run_train(args: argparse.Namespace) -> None:
 
 
 def run_fetch(args: argparse.Namespace) -> None:
-    from newsloom.corpus.public import PUBLIC_CORPORA, fetch_corpus
-    from newsloom.project import Project
-    from newsloom.storage.home import new_folder, private_folder
+    from newsloom.intake import fetch
 
-    reading = fetch_corpus(args.name, private_folder("downloads"))
-    say(*reading.report.lines())
-    title = PUBLIC_CORPORA[args.name.lower()].title
-    project = Project.create(args.project or new_folder(title), title)
-    _add(project, reading)
+    project, outcome = fetch(args.name, args.project)
+    _tell(outcome)
     say(f'Next: newsloom train --project "{project.folder}"')
 
 

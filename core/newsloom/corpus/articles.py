@@ -3,23 +3,26 @@
 import hashlib
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from newsloom.corpus.report import counted, some
+from newsloom.arrays import Ints
 
 CORE_COLUMNS = ("id", "title", "text", "label", "date", "source", "original_title", "original_text")
 POLARITIES = ("positive", "negative", "neutral")
+LABEL_COLUMNS = {"polarity": "polarity_label", "category": "category_label"}
+"""In a project, an article can have a label of each kind. `label` is the newer of the two."""
 DATE_TYPE = "datetime64[us]"
 ORIGINAL_LABEL = "original_label"
 """An extra column, for labels as they were written before a mapping."""
 
 # An id that is already taken becomes "id~2", "id~3" and so on.
 _SUFFIX = re.compile(r"~[0-9]+$")
-_NO_DAY = int(np.iinfo(np.int64).min)
+_BATCH_ROWS = 5000
+NO_DAY = int(np.iinfo(np.int64).min)
 
 
 @dataclass(frozen=True)
@@ -37,18 +40,6 @@ class Merge:
     relabelled: int
     ids: list[str]
 
-    def lines(self) -> list[str]:
-        """What happened, in plain sentences."""
-        lines = [f"Added {counted(self.added, 'article')}."]
-        if self.already_there:
-            lines.append(f"Already there: {self.already_there:,}.")
-        if self.relabelled:
-            lines.append(f"Labelled anew: {self.relabelled:,}.")
-        if self.renamed:
-            pairs = [f"{old} as {new}" for old, new in self.renamed.items()]
-            lines.append(f"Kept under a new id, as theirs was taken: {some(pairs)}.")
-        return lines
-
 
 def empty_articles() -> pd.DataFrame:
     """A table with the core columns and no rows."""
@@ -59,7 +50,8 @@ def empty_articles() -> pd.DataFrame:
 
 def extra_columns(articles: pd.DataFrame) -> list[str]:
     """The files' own columns, to colour and filter by."""
-    return [name for name in articles.columns if name not in CORE_COLUMNS]
+    ours = (*CORE_COLUMNS, *LABEL_COLUMNS.values())
+    return [name for name in articles.columns if name not in ours]
 
 
 def full_texts(articles: pd.DataFrame) -> list[str]:
@@ -74,9 +66,32 @@ def headlines(articles: pd.DataFrame, length: int = 90) -> pd.Series:
     return line.where(start.str.len() <= length, line + "…")
 
 
+def _digests(articles: pd.DataFrame) -> Iterator[bytes]:
+    for start in range(0, len(articles), _BATCH_ROWS):  # so that the texts are never copied whole
+        for text in full_texts(articles.iloc[start : start + _BATCH_ROWS]):
+            yield hashlib.sha256(text.encode()).digest()
+
+
+def fingerprints(articles: pd.DataFrame) -> Ints:
+    """A 64-bit hash of each title and text. Whatever depends on those alone is stored under it."""
+    return np.frombuffer(b"".join(own[:8] for own in _digests(articles)), "<i8")
+
+
+def identities(articles: pd.DataFrame) -> pd.DataFrame:
+    """What tells whether two rows are one article: the id's `stem`, `fingerprint` and `day`."""
+    days = articles["date"].to_numpy().astype("datetime64[D]").astype(np.int64)
+    found = {"stem": stems(articles["id"]), "fingerprint": fingerprints(articles), "day": days}
+    return pd.DataFrame(found)
+
+
+def stems(ids: pd.Series) -> pd.Series:
+    """Ids without the number that sets one apart from an earlier use."""
+    return ids.str.replace(_SUFFIX.pattern, "", regex=True)
+
+
 def content_ids(articles: pd.DataFrame) -> list[str]:
     """A short id for each title and text: equal for copies, whatever file they came from."""
-    return [hashlib.sha256(text.encode()).hexdigest()[:12] for text in full_texts(articles)]
+    return [digest.hex()[:12] for digest in _digests(articles)]
 
 
 def unique_ids(ids: Sequence[str]) -> list[str]:
@@ -107,7 +122,9 @@ def merge_articles(existing: pd.DataFrame, *new: pd.DataFrame) -> Merge:
     a numbered id if its own is taken.
     """
     rows = pd.concat([existing, *new], ignore_index=True)
-    home = _homes(rows, [len(table) for table in (existing, *new)])
+    sizes, home = [len(table) for table in (existing, *new)], np.arange(len(rows))
+    if np.count_nonzero(sizes) > 1:
+        home[:] = repeated_rows(identities(rows), sizes)
     kept = home == np.arange(len(rows))
     repeats = rows[~kept].set_axis(home[~kept].tolist())
     articles = rows[kept]
@@ -126,19 +143,19 @@ def merge_articles(existing: pd.DataFrame, *new: pd.DataFrame) -> Merge:
     )
 
 
-def _homes(rows: pd.DataFrame, sizes: list[int]) -> np.ndarray:
-    """For each row, the position of the earlier table's row that it repeats, or its own."""
+def repeated_rows(rows: pd.DataFrame, sizes: list[int]) -> Ints:
+    """For each row, the position of the earlier table's row that it repeats, or else its own.
+
+    `rows` are the `identities` of several tables, end to end, and `sizes` the tables' lengths.
+    """
     home = np.arange(len(rows))
-    if np.count_nonzero(sizes) < 2:
-        return home
-    stems = rows["id"].str.replace(_SUFFIX.pattern, "", regex=True)
-    shared = np.flatnonzero(stems.duplicated(keep=False))
+    shared = np.flatnonzero(rows.duplicated(["stem", "fingerprint"], keep=False))
     suspects = rows.iloc[shared]
-    keys = zip(stems.iloc[shared].tolist(), content_ids(suspects), strict=True)
-    days = suspects["date"].to_numpy().astype("datetime64[D]").astype(np.int64).tolist()
+    keys = zip(suspects["stem"].tolist(), suspects["fingerprint"].tolist(), strict=True)
+    days = suspects["day"].tolist()
     tables = np.searchsorted(np.cumsum(sizes), shared, side="right").tolist()
 
-    groups: dict[tuple[str, str], dict[int, list[tuple[int, int]]]] = defaultdict(dict)
+    groups: dict[tuple[str, int], dict[int, list[tuple[int, int]]]] = defaultdict(dict)
     for key, table, position, day in zip(keys, tables, shared.tolist(), days, strict=True):
         groups[key].setdefault(table, []).append((position, day))
     for group in groups.values():
@@ -156,9 +173,9 @@ def _pair(tables: Iterable[list[tuple[int, int]]]) -> Iterable[tuple[int, int]]:
         for position, day in known:
             free.setdefault(day, deque()).append(position)
         for position, day in rows:
-            match = day if day in free else _NO_DAY
-            if day == _NO_DAY and match not in free:
-                match = next(iter(free), _NO_DAY)
+            match = day if day in free else NO_DAY
+            if day == NO_DAY and match not in free:
+                match = next(iter(free), NO_DAY)
             if match in free:
                 yield position, free[match].popleft()
                 if not free[match]:
@@ -167,11 +184,16 @@ def _pair(tables: Iterable[list[tuple[int, int]]]) -> Iterable[tuple[int, int]]:
                 known.append((position, day))
 
 
-def _update(articles: pd.DataFrame, repeats: pd.DataFrame) -> int:
-    """Take what repeated rows add, and count the labels that changed."""
-    for name in ("date", *extra_columns(articles)):
+def fill_gaps(articles: pd.DataFrame, repeats: pd.DataFrame) -> None:
+    """Fill empty dates and columns from the first of the `repeats`, by index, that has them."""
+    for name in ("date", "source", *extra_columns(articles)):
         values = repeats[name].dropna()
         articles[name] = articles[name].fillna(values[~values.index.duplicated()])
+
+
+def _update(articles: pd.DataFrame, repeats: pd.DataFrame) -> int:
+    """Take what repeated rows add, and count the labels that changed."""
+    fill_gaps(articles, repeats)
     labels = repeats["label"].dropna()
     labels = labels[~labels.index.duplicated(keep="last")]
     before = articles["label"].loc[labels.index]

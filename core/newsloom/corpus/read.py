@@ -42,10 +42,14 @@ _BATCH_ROWS = 10_000
 
 @dataclass(frozen=True)
 class Reading:
-    """The articles read, and the account of every row."""
+    """The articles read, and the account of every row.
+
+    `places` says where in the files each article stands, whichever columns were read.
+    """
 
     articles: pd.DataFrame
     report: Report
+    places: Sequence[str] = ()
 
 
 def read_articles(
@@ -97,7 +101,8 @@ def to_articles(
         report.notes.append(f"Ids that an earlier file had taken were kept: {some(pairs)}.")
     _count_copies(merge.articles, merge.ids, parts, report)
     del report.files[MAX_LISTED:], report.questions[MAX_LISTED:]
-    return Reading(merge.articles, report)
+    places = pd.Series([own for table, part in parts for own in table.row_keys(part.index)])
+    return Reading(merge.articles, report, places[~pd.Index(merge.ids).duplicated()].tolist())
 
 
 def add_labels(reading: Reading, source: Source, options: ReadOptions | None = None) -> Reading:
@@ -119,7 +124,8 @@ def add_labels(reading: Reading, source: Source, options: ReadOptions | None = N
     articles = articles.assign(label=given.fillna(articles["label"]))
     if ORIGINAL_LABEL in articles:
         articles[ORIGINAL_LABEL] = articles[ORIGINAL_LABEL].mask(given.notna())
-    return Reading(articles, replace(report, notes=report.notes + notes, questions=questions))
+    report = replace(report, notes=report.notes + notes, questions=questions)
+    return Reading(articles, report, reading.places)
 
 
 def answer_labels(reading: Reading, label_map: Mapping[str, str]) -> Reading:
@@ -128,7 +134,7 @@ def answer_labels(reading: Reading, label_map: Mapping[str, str]) -> Reading:
         return reading
     questions = [question for question in reading.report.questions if question.kind != "labels"]
     articles = map_labels(reading.articles, label_map)
-    return Reading(articles, replace(reading.report, questions=questions))
+    return Reading(articles, replace(reading.report, questions=questions), reading.places)
 
 
 def _convert(table: Table, columns: Columns, options: ReadOptions, report: Report) -> pd.DataFrame:

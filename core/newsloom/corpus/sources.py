@@ -8,7 +8,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -116,16 +116,11 @@ class Opener:
             self._skip(str(error.filename), f"It cannot be opened: {error.strerror}.")
 
         container = root.resolve().name
-        for folder, subfolders, names in os.walk(root, onerror=unreadable):
-            subfolders[:] = sorted(name for name in subfolders if not _hidden(name))
-            for name in sorted(name for name in names if not _hidden(name)):
-                path = Path(folder, name)
-                inside = path.relative_to(root)
-                name = f"{container}/{inside.as_posix()}"
-                if path.is_file():
-                    yield from self._path(path, name, container, inside.parent.name)
-                else:
-                    self._skip(name, "It is not an ordinary file.")
+        for path, name in _walk(root, unreadable):
+            if path.is_file():
+                yield from self._path(path, name, container, path.relative_to(root).parent.name)
+            else:
+                self._skip(name, "It is not an ordinary file.")
 
     def _path(self, path: Path, name: str, container: str = "", folder: str = "") -> Iterator[File]:
         try:
@@ -195,6 +190,35 @@ class Opener:
 
     def _skip(self, name: str, reason: str) -> None:
         self.skipped.append((storable(name), reason))
+
+
+def _walk(
+    root: Path, unreadable: Callable[[OSError], None] | None = None
+) -> Iterator[tuple[Path, str]]:
+    """A folder's files with their names, leaving out hidden ones and Newsloom's own projects."""
+    container = root.resolve().name
+    for folder, subfolders, names in os.walk(root, onerror=unreadable):
+        own = (
+            {"project.json", "project.sqlite", "imports", "runs"}
+            if "project.sqlite" in names
+            else ()
+        )
+        subfolders[:] = sorted(name for name in subfolders if not (_hidden(name) or name in own))
+        for name in sorted(name for name in names if not (_hidden(name) or name in own)):
+            path = Path(folder, name)
+            yield path, f"{container}/{path.relative_to(root).as_posix()}"
+
+
+def files_under(sources: Iterable[Source]) -> Iterator[Upload]:
+    """The sources' ordinary files, as uploads that read the same. Unreadable ones are left out."""
+    for source in sources:
+        if isinstance(source, Upload):
+            yield source
+            continue
+        root = Path(source)
+        for path, name in _walk(root) if root.is_dir() else [(root, root.name)]:
+            if path.is_file() and os.access(path, os.R_OK):
+                yield Upload(name, path.read_bytes())
 
 
 def _file(name: str, data: bytes, container: str = "", subfolder: str = "") -> File:

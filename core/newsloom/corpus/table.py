@@ -44,6 +44,12 @@ class Table:
         """Where the user finds a row."""
         return self.files[row - 1] if self.files else f"row {row}"
 
+    def row_keys(self, rows: Iterable[int]) -> list[str]:
+        """A name for each row that stays the same when the files are read with other options."""
+        if self.files and len(set(self.files)) == len(self.files):
+            return [self.files[row - 1] for row in rows]
+        return [f"{self.name}:{row}" for row in rows]
+
     def ids(self, column: str) -> pd.Series:
         """A column as ids. Whole numbers lose the ".0" that pandas gives a column with gaps."""
         return self.cells[column].str.replace(r"^(\d+)\.0$", r"\1", regex=True)

@@ -10,16 +10,12 @@ from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
 from newsloom.answers import tables
-from newsloom.answers.evaluation import SYNTHETIC, Evaluation
-from newsloom.answers.guesses import Guesses
+from newsloom.answers.answers import Answers
+from newsloom.answers.evaluation import SYNTHETIC
 from newsloom.answers.health import shown
-from newsloom.answers.leanings import contrast
-from newsloom.answers.map import ArticleMap
-from newsloom.answers.polarity import PolarityResults
-from newsloom.answers.units import layer_of
+from newsloom.answers.imports import invented_note
 from newsloom.charts import plots, scores
 from newsloom.corpus.articles import headlines
-from newsloom.corpus.sample import SAMPLE_NOTE
 from newsloom.runs.run import Run
 
 _STYLE = """
@@ -49,12 +45,13 @@ for (const source of document.querySelectorAll("script.figure")) {
 _TOPICS_OVER_TIME = 6
 
 
-def report_html(run: Run) -> str:
+def report_html(answers: Answers) -> str:
+    run = answers.run
     sections = {
-        "Map": _map(run),
-        "Topics": _topics(run),
-        "Polarity": _polarity(run),
-        "Evaluation": _evaluation(run),
+        "Map": _map(answers),
+        "Topics": _topics(answers),
+        answers.guessing.labels().kind.capitalize(): _polarity(answers),
+        "Evaluation": _evaluation(answers),
         "Settings": _settings(run),
     }
     name, scripts = escape(run.store.name), (get_plotlyjs(), _DRAW)
@@ -70,7 +67,7 @@ def report_html(run: Run) -> str:
         f'<link rel="icon" href="data:,"><title>{name}</title><style>{_STYLE}</style></head>',
         f"<body><h1>{name}</h1>",
         _text(" ".join([f"A Newsloom report on {len(run):,} articles.", *run.summary()])),
-        _text(SAMPLE_NOTE, "notice") if run.store.synthetic else "",
+        _text(invented_note(run.store), "notice") if run.store.synthetic else "",
         "<nav>" + "".join(f'<a href="#{each}">{each}</a>' for each in sections) + "</nav>",
         *(f'<h2 id="{title}">{title}</h2>' + "\n".join(own) for title, own in sections.items()),
         *(f"<script>{script}</script>" for script in scripts),
@@ -105,8 +102,9 @@ def _pair(*parts: str) -> str:
     return f'<div class="pair">{"".join(parts)}</div>'
 
 
-def _map(run: Run) -> list[str]:
-    atlas = ArticleMap(run)
+def _map(answers: Answers) -> list[str]:
+    run = answers.run
+    atlas = answers.map.view()
     drawn = f" A random {len(atlas.rows):,} are drawn." * (len(atlas.rows) < len(run.distinct))
     quick = " This is a quick layout: UMAP's map was not ready." * (not run.job.has_map)
     return [
@@ -115,8 +113,9 @@ def _map(run: Run) -> list[str]:
     ]
 
 
-def _topics(run: Run) -> list[str]:
-    layer, rows = layer_of(run), run.sample(tables.MOST_DRAWN)
+def _topics(answers: Answers) -> list[str]:
+    run = answers.run
+    layer, rows = answers.units.layer(), run.sample(tables.MOST_DRAWN)
     units = layer.overview()
     fit = pd.DataFrame(run.topic_model.evidence(run.model_counts[rows]), rows)
     # The very best fits are the shortest texts, so the example comes from a little further down.
@@ -135,19 +134,20 @@ def _topics(run: Run) -> list[str]:
         }
     )
     parts = [_table(table)]
-    if len(shares := tables.topics_over_time(run)):
+    if len(shares := tables.topics_over_time(answers)):
         figure = plots.shares_over_time(shares, layer.titles()[:_TOPICS_OVER_TIME])
         parts.append(_figure("The largest topics over time", figure))
     return parts
 
 
-def _polarity(run: Run) -> list[str]:
-    mix, guesses = tables.label_mix(run, run.distinct), Guesses.of(run)
+def _polarity(answers: Answers) -> list[str]:
+    run = answers.run
+    mix, guesses = tables.label_mix(answers, run.distinct), answers.guessing.guesses()
     if mix.empty:
         return [_text("No article has a label, so there is nothing to say about polarity.")]
     atlas, findings, score = (
-        ArticleMap(run),
-        PolarityResults(run),
+        answers.map.view(),
+        answers.polarity,
         guesses.score if guesses else None,
     )
     counts = _figure("Labels and guesses", plots.label_bars(mix))
@@ -161,7 +161,7 @@ def _polarity(run: Run) -> list[str]:
         ]
     title, by = ("Labels as dots, and guesses as rings", "guess") if score else ("Labels", "label")
     parts.append(_figure(title, atlas.figure(atlas.colouring(by))))
-    if (sides := contrast(run)) is not None:
+    if (sides := answers.guessing.contrast()) is not None:
         leaning = (("Words", findings.words(), "word"), ("Topics", findings.units(), "unit"))
         figures = [
             _figure(f"{what} that lean", plots.leanings(table, column, sides.names))
@@ -175,8 +175,9 @@ def _polarity(run: Run) -> list[str]:
     return parts
 
 
-def _evaluation(run: Run) -> list[str]:
-    evaluation = Evaluation.of(run)
+def _evaluation(answers: Answers) -> list[str]:
+    run = answers.run
+    evaluation = answers.evaluation.of()
     parts = [_text(SYNTHETIC, "notice")] * run.store.synthetic
     parts.append(_text(evaluation.verdict(), "notice"))
     if not evaluation.lack:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import tempfile
 from pathlib import Path
 from typing import IO
 
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from newsloom.errors import NewsloomError
-from newsloom.storage.files import whole
+from newsloom.storage.files import draft_beside, whole, writing
 
 KINDS = ("csv", "xlsx", "parquet")
 _XLSX_ROWS, _XLSX_COLUMNS = 1_048_575, 16_384
@@ -23,8 +24,8 @@ _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 def save_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     """Write .csv, .xlsx or .parquet. An earlier file is replaced only by a whole one."""
     kind = checked_kind(path)
-    with whole(Path(path)) as draft, draft.open("wb") as file:
-        _write(table, kind, file)
+    with whole(Path(path), private=False) as draft, draft.open("wb") as file:
+        _write(table, kind, file, draft)
 
 
 def checked_kind(path: str | os.PathLike[str]) -> str:
@@ -36,15 +37,20 @@ def checked_kind(path: str | os.PathLike[str]) -> str:
 
 def table_bytes(table: pd.DataFrame, kind: str) -> bytes:
     file = io.BytesIO()
-    _write(table, kind, file)
+    _write(table, kind, file, Path(tempfile.gettempdir(), "table"))
     return file.getvalue()
 
 
-def _write(table: pd.DataFrame, kind: str, file: IO[bytes]) -> None:
+def _write(table: pd.DataFrame, kind: str, file: IO[bytes], near: Path) -> None:
+    """A workbook's parts are put together in a draft beside the path `near`."""
     if kind == "parquet":
         table.to_parquet(file, index=False)
+    elif kind == "csv":
+        _write_csv(_flat(table), file)
     else:
-        (_write_csv if kind == "csv" else _write_xlsx)(_flat(table), file)
+        with writing(near.parent), draft_beside(near) as scratch:
+            scratch.mkdir(0o700)
+            file.write(_workbook(_flat(table), scratch))
 
 
 def _flat(table: pd.DataFrame) -> pd.DataFrame:
@@ -76,7 +82,7 @@ def _write_csv(table: pd.DataFrame, file: IO[bytes]) -> None:
     pyarrow.csv.write_csv(pa.Table.from_pandas(table, preserve_index=False), file)
 
 
-def _write_xlsx(table: pd.DataFrame, file: IO[bytes]) -> None:
+def _workbook(table: pd.DataFrame, scratch: Path) -> bytes:
     import xlsxwriter
 
     for name in table.columns[table.dtypes == "str"]:
@@ -90,14 +96,20 @@ def _write_xlsx(table: pd.DataFrame, file: IO[bytes]) -> None:
             f"A sheet cannot hold {len(table):,} rows of this. Use .csv or .parquet."
         )
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with xlsxwriter.Workbook(file, options | {"use_zip64": table.size > 2e7}) as book:
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        for column, name in enumerate(table.columns):
-            sheet.write_string(0, column, str(name))
-        for row, values in enumerate(table.itertuples(index=False, name=None), 1):
-            for column, value in enumerate(values):
-                if isinstance(value, str):
-                    sheet.write_string(row, column, value)  # `write` would run "{=...}".
-                elif not pd.isna(value):
-                    sheet.write(row, column, value)
+    file = io.BytesIO()
+    book = xlsxwriter.Workbook(file, options | {"use_zip64": table.size > 2e7, "tmpdir": scratch})
+    sheet = book.add_worksheet()
+    sheet.freeze_panes(1, 0)
+    for column, name in enumerate(table.columns):
+        sheet.write_string(0, column, str(name))
+    for row, values in enumerate(table.itertuples(index=False, name=None), 1):
+        for column, value in enumerate(values):
+            if isinstance(value, str):
+                sheet.write_string(row, column, value)  # `write` would run "{=...}".
+            elif not pd.isna(value):
+                sheet.write(row, column, value)
+    try:
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None  # the OSError that it wraps
+    return file.getvalue()

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from newsloom.errors import NewsloomError
+from newsloom.runs.results import Results
 from newsloom.runs.run import Run
 from newsloom.training.job import Job
 
@@ -20,8 +21,8 @@ def verify_run(run: Run) -> None:
     def indices(array: Any, low: int, high: int) -> bool:
         return bool(array.dtype.kind == "i" and ((low <= array) & (array < high)).all())
 
-    words, sizes = run.counter.model_words, run.settings.layer_sizes
-    expect(0 < words <= len(run.words), "the vocabulary does")
+    words, sizes = run.models.counter.model_words, run.settings.layer_sizes
+    expect(0 < words <= len(run.models.counter.vocabulary), "the vocabulary does")
 
     encoder = run.encoder
     expect(numbers(encoder.word_weights, words), "the word weights do")
@@ -51,12 +52,10 @@ def verify_run(run: Run) -> None:
     expect(indices(model.units, 0, units) and 0 < networks.replicas <= 1000, "the topics do")
     expect(len(model.inputs.word_weights) in (0, words), "the topics do")
 
-    expect(numbers(run.codes, len(run), sizes[-1]), "the codes do")
+    stored = Results.stored(run.job.folder)
+    expect(numbers(stored.codes(), len(stored), sizes[-1]), "the codes do")
     expect(run.counts.shape[0] == run.pairs.shape[0] == len(run), "the counts do")
     expect(indices(run.topics, -1, len(model.units)), "the articles' topics do")
-    expect(
-        indices(run.copy_of, 0, len(run)) and indices(run.family_of, 0, len(run)), "the copies do"
-    )
     expect(indices(run.snapshots["rows"], 0, len(run)), "the snapshots do")
     expect(np.isfinite(run.places[run.known]).all(), "the map does")
     counts = [run.record[name] for name in ("articles", "distinct", "learned_from", "seconds")]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsloom.answers.units import RBMUnits, layer_of
+from newsloom.answers.units import RBMUnits
 from newsloom.arrays import Floats, Ints, top_indices
 from newsloom.charts.network import Column, Diagram, Links, Node
 from newsloom.lessons.material import strongest
@@ -92,10 +92,10 @@ class TopicDreamer(Dreamer):
     def __init__(self, trained: Trained) -> None:
         super().__init__(trained)
         self._model = trained.topic_model
-        if trained.run is None:
+        if trained.answers is None:
             self.titles = self._named(list(self._model.top_words(3)))
         else:
-            self.titles = layer_of(trained.run).titles()
+            self.titles = trained.answers.units.layer().titles()
 
     def _states(self, switched: Floats) -> Floats:
         states = np.zeros((len(switched), len(self._model.networks.prior)), np.float32)
@@ -123,14 +123,14 @@ class RBMDreamer(Dreamer):
         super().__init__(trained)
         self._depth = int(layer.removeprefix("rbm-")) - 1
         self._length = max(round(trained.counts[trained.rows].sum() / len(trained.rows)), 20)
-        if trained.run is None:
+        if trained.answers is None:
             self._resting = trained.encoder.rbm_means(trained.counts, self._depth).mean(axis=0)
             self._on = np.ones_like(self._resting)
             size = len(self._on)
             *alone, resting = self.expected(np.eye(size + 1, size, dtype=np.float32))
             self.titles = self._named([top_indices(relevance(own, resting), 3) for own in alone])
         else:
-            units = layer_of(trained.run, layer)
+            units = trained.answers.units.layer(layer)
             assert isinstance(units, RBMUnits)
             _, self._resting, self._on = units.states()
             self.titles = units.titles()
@@ -149,7 +149,7 @@ class RBMDreamer(Dreamer):
 
 def dream_layers(trained: Trained) -> dict[str, str]:
     """Without a run, the top RBM is left out: its units are linear, and have no "on"."""
-    depths = range(1, len(trained.encoder.rbms) + (trained.run is not None))
+    depths = range(1, len(trained.encoder.rbms) + (trained.answers is not None))
     return {"topics": "Topics"} | {f"rbm-{depth}": f"RBM {depth}" for depth in depths}
 
 

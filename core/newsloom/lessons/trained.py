@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from newsloom.answers.answers import Answers
 from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.lessons.material import SECTORS, Material
 from newsloom.models.helmholtz.estimator import HelmholtzMachine
@@ -14,7 +15,6 @@ from newsloom.models.progress import Progress
 from newsloom.models.rbm.estimator import RBMEncoder
 from newsloom.models.rbm.network import StackedNetwork
 from newsloom.models.weighting import inverse_frequencies, tfidf
-from newsloom.runs.run import Run
 
 _LAYERS = (96, 48, 24)
 
@@ -31,10 +31,11 @@ class Trained:
     topics: dict[int, tuple[Ints, Ints]]  # by update: each article's topic, and each topic's words
     informed: bool  # whether wake-sleep began from the informed start
     fine_tuned: bool
-    run: Run | None = None
+    answers: Answers | None = None
 
     @classmethod
-    def of_run(cls, run: Run) -> "Trained":
+    def of_run(cls, answers: Answers) -> "Trained":
+        run = answers.run
         kept = run.snapshots
         stages = [name.removeprefix("codes.") for name in kept if name.startswith("codes.")]
         steps = [int(name.removeprefix("topics.")) for name in kept if name.startswith("topics.")]
@@ -49,7 +50,7 @@ class Trained:
             {step: (kept[f"topics.{step}"], kept[f"words.{step}"]) for step in sorted(steps)},
             run.settings.init != "random",
             run.settings.fine_tune,
-            run,
+            answers,
         )
 
     @classmethod

@@ -5,18 +5,20 @@ from typing import Self
 
 from newsloom.runs.settings import Settings
 from newsloom.storage.files import loading, read_json
+from newsloom.storage.layout import run_folders
 from newsloom.storage.store import Store
 
 
 class RunFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.derived = folder / "derived"
+        """A folder for what can be made again from the run and the articles. It may not exist."""
 
     @classmethod
     def all_in(cls, store: Store) -> list[Self]:
         """Newest first."""
-        folders = [each for each in store.folder.glob("runs/*") if each.name.isdecimal()]
-        return [cls(each) for each in sorted(folders, key=lambda each: -int(each.name))]
+        return list(map(cls, run_folders(store.folder)))
 
     @property
     def number(self) -> int:

@@ -1,66 +1,137 @@
-"""What a run's models make of the articles, stored as one piece for each batch of articles."""
+"""What a run's models make of each text, stored a batch at a time under the texts' fingerprints.
+
+A run's batches lie end to end. A text's *position* is its place in that sequence, and never
+changes, whatever is later removed from the project.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from newsloom.arrays import Floats, Sparse
-from newsloom.storage.files import loading, read_arrays, whole, write_arrays
-from newsloom.storage.store import read_table, write_table
+from newsloom.arrays import Floats, Ints, Sparse
+from newsloom.storage.files import (
+    DamageError,
+    loading,
+    read_arrays,
+    read_table,
+    whole,
+    write_arrays,
+    write_table,
+)
+
+_ROW_COLUMNS = ["fingerprint", "topic", "copy_of", "family_of"]
 
 
-@dataclass(frozen=True)
 class Batch:
-    """`rows` holds each article's `id`, `topic`, `copy_of` and `family_of`."""
+    """`rows` holds each text's `fingerprint` and `topic`, and as positions `copy_of` and
+    `family_of`. `words` extends the run's vocabulary by those that first occur in this batch.
+    """
 
-    rows: pd.DataFrame
-    codes: Floats
-    counts: Sparse
-    pairs: Sparse
+    def __init__(
+        self,
+        rows: pd.DataFrame,
+        codes: Floats,
+        matrices: dict[str, Sparse],  # "counts" and "pairs"
+        words: pd.DataFrame | None = None,
+    ) -> None:
+        self.rows, self.words = rows[_ROW_COLUMNS], words
+        self._codes, self._matrices = codes, matrices
 
-    def save(self, run: Path, first_row: int) -> None:
-        with whole(run / f"results-{first_row}") as draft:
+    def codes(self) -> Floats:
+        return self._codes
+
+    def matrix(self, name: str, columns: int) -> Sparse:
+        own = self._matrices[name]
+        return sparse.csr_matrix((own.data, own.indices, own.indptr), (own.shape[0], columns))
+
+    def save(self, run: Path, position: int) -> None:
+        with whole(run / f"results-{position}") as draft:
             draft.mkdir()
             write_table(draft / "rows.parquet", self.rows)
-            write_arrays(draft / "codes.npz", {"codes": self.codes})
-            for name, matrix in (("counts", self.counts), ("pairs", self.pairs)):
+            write_arrays(draft / "codes.npz", {"codes": self._codes})
+            for name, matrix in self._matrices.items():
                 data = np.minimum(matrix.data, 2**16 - 1).astype(np.uint16)
                 arrays = {"data": data, "indices": matrix.indices, "indptr": matrix.indptr}
                 write_arrays(draft / f"{name}.npz", arrays)
+            if self.words is not None:
+                write_table(draft / "words.parquet", self.words)
 
 
-def stored_pieces(run: Path, articles: int) -> tuple[list[Path], list[pd.DataFrame]]:
-    """The pieces that follow one another from the first article, and the `rows` of each."""
-    folders: list[Path] = []
-    tables: list[pd.DataFrame] = []
-    while (done := sum(map(len, tables))) < articles and (run / f"results-{done}").is_dir():
-        folders.append(run / f"results-{done}")
-        tables.append(read_table(folders[-1] / "rows.parquet"))
-        with loading(folders[-1]):
-            if tables[-1].empty:
-                raise ValueError("A piece has no rows.")
-    return folders, tables
+class StoredBatch:
+    """A `Batch` on disk, whose large arrays are read when they are asked for."""
 
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        with loading(folder / "rows.parquet"):
+            self.rows = read_table(folder / "rows.parquet")[_ROW_COLUMNS]
+        if self.rows.empty:
+            raise DamageError(folder)
 
-def load_codes(pieces: Sequence[Path]) -> Floats:
-    parts = [read_arrays(piece / "codes.npz")["codes"] for piece in pieces]
-    return np.asarray(parts[0] if len(parts) == 1 else np.vstack(parts), np.float32)
+    @cached_property
+    def words(self) -> pd.DataFrame | None:
+        path = self._folder / "words.parquet"
+        return read_table(path) if path.exists() else None
 
+    def codes(self) -> Floats:
+        with loading(self._folder / "codes.npz"):
+            return np.asarray(read_arrays(self._folder / "codes.npz")["codes"], np.float32)
 
-def load_matrix(pieces: Sequence[Path], name: str, columns: int) -> Sparse:
-    parts = []
-    for path in (piece / f"{name}.npz" for piece in pieces):
-        arrays = read_arrays(path)
+    def matrix(self, name: str, columns: int) -> Sparse:
+        arrays = read_arrays(path := self._folder / f"{name}.npz")
         with loading(path):
-            parts.append(
-                sparse.csr_matrix(
-                    (arrays["data"].astype(np.float32), arrays["indices"], arrays["indptr"]),
-                    shape=(len(arrays["indptr"]) - 1, columns),
-                )
-            )
-            parts[-1].check_format()  # Compiled code follows these indices without looking.
-    return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr")
+            parts = (arrays["data"].astype(np.float32), arrays["indices"], arrays["indptr"])
+            matrix = sparse.csr_matrix(parts, (len(self.rows), columns))
+            matrix.check_format()  # Compiled code follows these indices without looking.
+        return matrix
+
+
+class Results:
+    """A run's batches as one table, by position."""
+
+    def __init__(self, batches: Sequence[Batch | StoredBatch]) -> None:
+        self.batches = batches
+        self.rows = pd.concat([batch.rows for batch in batches], ignore_index=True)
+
+    @classmethod
+    def stored(cls, run: Path) -> "Results":
+        batches = [StoredBatch(run / "results-0")]
+        size = len(batches[0].rows)
+        while (folder := run / f"results-{size}").is_dir():
+            batches.append(StoredBatch(folder))
+            size += len(batches[-1].rows)
+        return cls(batches)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def positions(self, fingerprints: Ints) -> Ints:
+        """-1 for a text that has no results."""
+        return first_positions(self.rows["fingerprint"], fingerprints)
+
+    def added_words(self) -> list[pd.DataFrame]:
+        return [batch.words for batch in self.batches if batch.words is not None]
+
+    def codes(self) -> Floats:
+        parts = [batch.codes() for batch in self.batches]
+        return parts[0] if len(parts) == 1 else np.vstack(parts)
+
+    def matrix(self, name: str, columns: int) -> Sparse:
+        parts = [batch.matrix(name, columns) for batch in self.batches]
+        return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr")
+
+
+def first_positions(among: pd.Series, wanted: Ints) -> Ints:
+    """Where each of the `wanted` values first occurs `among` some others, or -1."""
+    firsts = np.flatnonzero(~among.duplicated())
+    found = pd.Index(among.to_numpy()[firsts]).get_indexer(pd.Index(wanted))
+    return np.asarray(np.append(firsts, -1)[found])
+
+
+def first_of_each_group(groups: Ints) -> Ints:
+    """For each member of a group, the index of the group's first member."""
+    _, first, group = np.unique(groups, return_index=True, return_inverse=True)
+    return np.asarray(first[group])

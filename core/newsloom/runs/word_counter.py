@@ -1,15 +1,14 @@
 """A run's way of turning texts into counts, which later articles and queries must share."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Floats, Sparse
-from newsloom.storage.files import loading, read_json, write_json
-from newsloom.storage.store import read_table, write_table
+from newsloom.storage.files import loading, read_json, read_table, write_json, write_table
 from newsloom.text.duplicates.passages import Passage, strip_passages
 from newsloom.text.prepare import Prepared
 from newsloom.text.senses import sense_matrix
@@ -18,7 +17,6 @@ from newsloom.text.tokenize.tokenizer import Tokenizer
 from newsloom.text.vocabulary import Vocabulary, choose_vocabulary, hashed_pairs
 
 PAIR_COLUMNS = 2**20
-_SEARCH_WORDS = 300_000
 _FIELDS = ("terms", "words", "total_counts", "article_counts")
 
 
@@ -34,9 +32,28 @@ class WordCounter:
     def learn(cls, prepared: Prepared, max_words: int) -> "WordCounter":
         stream = prepared.stream.take(prepared.distinct)
         chosen = choose_vocabulary(stream, max_words)
-        every = choose_vocabulary(stream, _SEARCH_WORDS, min_articles=1)
+        every = choose_vocabulary(stream, None, min_articles=1)
         table = pd.concat([_as_table(chosen), _as_table(every)]).drop_duplicates("terms")
         return cls(prepared.tokenizer, prepared.left_out, _from_table(table), len(chosen))
+
+    def new_words(self, stream: TokenStream) -> pd.DataFrame:
+        """A table of the stream's words that are not in the vocabulary."""
+        if not stream.content[stream.ids].any():
+            return self.word_table()[:0]
+        found = _as_table(choose_vocabulary(stream, None, min_articles=1))
+        return found[[term not in self.vocabulary.columns for term in found["terms"]]]
+
+    def word_table(self) -> pd.DataFrame:
+        return _as_table(self.vocabulary)
+
+    def with_words(self, tables: Sequence[pd.DataFrame]) -> "WordCounter":
+        """The same counter with further columns. The models' words stay as they are."""
+        if not any(map(len, tables)):
+            return self
+        return self.with_vocabulary(pd.concat([self.word_table(), *tables]))
+
+    def with_vocabulary(self, table: pd.DataFrame) -> "WordCounter":
+        return replace(self, vocabulary=_from_table(table))
 
     def tokens(self, texts: Sequence[str]) -> TokenStream:
         return strip_passages(self.tokenizer.encode(texts), self.left_out)

@@ -1,91 +1,64 @@
-"""What the analyst types and clicks, in SQLite: labels, unit names and word lists.
-
-Labels are a log, of which the last entry for an article counts. Undoing removes an entry.
-"""
+"""The analyst's names and other choices. They outlive retraining and any change to the imports."""
 
 import json
-import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-import pandas as pd
+from newsloom.errors import NewsloomError
+from newsloom.storage.database import Database
 
-from newsloom.storage.files import loading, writing
-
-# How an article came to be labelled. Only those drawn at random give a fair score.
-Origin = Literal["chosen", "random"]
-
-_TABLES = {
-    "labels": "(entry INTEGER PRIMARY KEY, id TEXT NOT NULL, label TEXT, origin TEXT NOT NULL)",
-    "unit_names": "(run INT, layer TEXT, unit INT, name TEXT, PRIMARY KEY (run, layer, unit))",
-    "word_lists": "(name TEXT PRIMARY KEY, words TEXT NOT NULL)",
-}
+LONGEST_NAME = 200
 WORD_LISTS = ("stop_words", "keep_words", "restored_passages")
 
 
+def checked_name(name: str) -> str:
+    """A name or label as typed, on one line."""
+    name = " ".join(name.encode(errors="replace").decode().split())
+    if len(name) > LONGEST_NAME:
+        raise NewsloomError(f"That is {len(name):,} characters long. Use {LONGEST_NAME} at most.")
+    return name
+
+
 class Edits:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    """Values that JSON can hold, by name. Earlier values are kept, so that each can be undone."""
 
-    @classmethod
-    def create(cls, path: Path, rows: Mapping[str, list[Any]] | None = None) -> None:
-        """A new database, empty or with the rows that `dump` gave."""
-        with closing(sqlite3.connect(path)) as database, database:
-            for table, columns in _TABLES.items():
-                database.execute(f"CREATE TABLE {table} {columns}")
-                for row in (rows or {}).get(table, []):
-                    database.execute(
-                        f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row
-                    )
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        # mode=rw: a missing file is damage, and must not be replaced by an empty one.
-        address = f"{self.path.resolve().as_uri()}?mode=rw"
-        with (
-            loading(self.path),
-            closing(sqlite3.connect(address, uri=True, timeout=30)) as database,
-        ):
-            yield database
+    def version(self, name: str) -> str:
+        """The value as stored, or "" if there is none: an input for `Cached`."""
+        latest = "SELECT value FROM choices WHERE name = ? ORDER BY entry DESC LIMIT 1"
+        with self._database.reading() as session:
+            return "".join(session.column(latest, name))
 
-    def _query(self, statement: str, *values: object) -> list[Any]:
-        with self._open() as database:
-            return database.execute(statement, values).fetchall()
+    def get(self, name: str, default: Any = None) -> Any:
+        stored = self.version(name)
+        return json.loads(stored) if stored else default
 
-    def _change(self, statement: str, *rows: tuple[object, ...]) -> None:
-        with self._open() as database, writing(self.path), database:
-            database.executemany(statement, rows)
+    def set(self, name: str, value: object) -> None:
+        """Giving the present value again changes nothing, so a double click needs one undo."""
+        if (stored := json.dumps(value)) != self.version(name):
+            with self._database.changing() as session:
+                session.execute("INSERT INTO choices VALUES (NULL, ?, ?)", (name, stored))
 
-    def dump(self) -> dict[str, list[Any]]:
-        return {table: self._query(f"SELECT * FROM {table}") for table in _TABLES}
+    def can_undo(self, name: str) -> bool:
+        return bool(self.version(name))
 
-    def label_log(self) -> pd.DataFrame:
-        """Every entry, oldest first: `entry`, `id`, `label` (missing to clear) and `origin`."""
-        rows = self._query("SELECT entry, id, label, origin FROM labels ORDER BY entry")
-        log = pd.DataFrame(rows, columns=["entry", "id", "label", "origin"])
-        return log.astype({"id": "str", "label": "str", "origin": "str"})
-
-    def add_labels(self, labels: Mapping[str, str | None], origin: Origin) -> None:
-        rows = [(article, label, origin) for article, label in labels.items()]
-        self._change("INSERT INTO labels (id, label, origin) VALUES (?, ?, ?)", *rows)
-
-    def remove_label(self, entry: int) -> None:
-        self._change("DELETE FROM labels WHERE entry = ?", (entry,))
+    def undo(self, name: str) -> None:
+        """Go back to the value before the present one."""
+        latest = "SELECT max(entry) FROM choices WHERE name = ?"
+        with self._database.changing() as session:
+            session.execute(f"DELETE FROM choices WHERE entry = ({latest})", (name,))
 
     def unit_names(self, run: int, layer: str) -> dict[int, str]:
         statement = "SELECT unit, name FROM unit_names WHERE run = ? AND layer = ? AND name != ''"
-        return dict(self._query(statement, run, layer))
+        with self._database.reading() as session:
+            return dict(session.execute(statement, (run, layer)))
 
     def name_unit(self, run: int, layer: str, unit: int, name: str) -> None:
-        self._change("REPLACE INTO unit_names VALUES (?, ?, ?, ?)", (run, layer, unit, name))
+        with self._database.changing() as session:
+            row = (run, layer, int(unit), name)
+            session.execute("REPLACE INTO unit_names VALUES (?, ?, ?, ?)", row)
 
     def word_lists(self) -> dict[str, tuple[str, ...]]:
         """The three `Settings` of `WORD_LISTS` that every new run takes from the project."""
-        stored = dict(self._query("SELECT name, words FROM word_lists"))
-        with loading(self.path):
-            return {name: tuple(json.loads(stored.get(name, "[]"))) for name in WORD_LISTS}
-
-    def set_word_list(self, name: str, words: list[str]) -> None:
-        self._change("REPLACE INTO word_lists VALUES (?, ?)", (name, json.dumps(words)))
+        return {name: tuple(self.get(name, ())) for name in WORD_LISTS}

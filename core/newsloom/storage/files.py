@@ -1,38 +1,66 @@
-"""Pieces that appear whole or not at all, and plain messages when a disk or a file lets us down."""
+"""Files that appear whole or not at all, and the true cause when a disk or a file lets us down."""
 
+import errno
 import json
 import os
+import re
 import shutil
 import sqlite3
 import time
 import uuid
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
+import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from newsloom.errors import NewsloomError
 
-_FAULTS = (
-    OSError, ValueError, LookupError, TypeError, AttributeError, EOFError,
-    zipfile.BadZipFile, zlib.error, sqlite3.Error,
-)  # fmt: skip
+T = TypeVar("T")
+
+# A draft's name holds the id of the process that writes it, so that an orphan can be told.
+DRAFT = re.compile(r"\.draft-([0-9]{1,10})-[0-9a-f]{12}")
+_BAD_CONTENT = (OSError, ValueError, LookupError, EOFError, zipfile.BadZipFile, zlib.error)
+# Decoders raise OSError too: with no number, or with that of a seek to a senseless place.
+_MISSING_OR_GARBLED = (None, errno.ENOENT, errno.EISDIR, errno.ENOTDIR, errno.EINVAL)
+_DISK_TROUBLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
+
+
+class DiskError(NewsloomError):
+    """The files are sound, but the disk is full, busy or closed to us."""
+
+
+class DamageError(NewsloomError):
+    """A stored file is missing, or does not hold what it should."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        super().__init__(
+            f"{path} is damaged or missing, and was left untouched. Restore it from a backup or, "
+            "if it is part of a run, train a new run."
+        )
+
+
+def _could_not_write(path: Path, reason: object) -> DiskError:
+    return DiskError(
+        f"Could not write {path}: {reason}. Nothing stored earlier was changed. "
+        "Check that the folder exists, can be written to and has free space, then try again."
+    )
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, sqlite3.OperationalError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise NewsloomError(
-            f"Could not write {path}: {reason}. Nothing stored earlier was changed. "
-            "Check that the folder exists, can be written to and has free space, then try again."
-        ) from error
+    except OSError as error:
+        raise _could_not_write(path, error.strerror or error) from error
 
 
 @contextmanager
@@ -41,62 +69,87 @@ def loading(path: Path) -> Iterator[None]:
         yield
     except NewsloomError:
         raise
-    except _FAULTS as error:
-        raise NewsloomError(
-            f"{path} is damaged or missing, and was left untouched. Restore it from a backup or, "
-            "if it is part of a run, train a new run."
-        ) from error
+    except sqlite3.Error as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            raise DiskError(
+                f"{path} is in use by another program. Nothing was changed. Close that program, "
+                "or wait for it, and try again."
+            ) from error
+        if name.startswith(_DISK_TROUBLE):
+            raise _could_not_write(path, error) from error
+        raise DamageError(path) from error
+    except _BAD_CONTENT as error:
+        if isinstance(error, OSError) and error.errno not in _MISSING_OR_GARBLED:
+            raise DiskError(f"Could not use {path}: {error.strerror}.") from error
+        raise DamageError(path) from error
+
+
+def make_private_folder(folder: Path) -> Path:
+    """Make a folder that only its owner can enter. One that exists is left as it is."""
+    with writing(folder):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def make_private(path: Path) -> None:
+    """Close a file, or a folder and all in it, to other accounts."""
+    for each in [path, *path.rglob("*")]:
+        with suppress(OSError):  # Some drives, such as memory sticks, have no permissions.
+            each.chmod(0o700 if each.is_dir() else 0o600)
 
 
 @contextmanager
-def whole(path: Path) -> Iterator[Path]:
-    """A draft path for a file or a folder, which takes the place of `path` if all goes well."""
-    draft = path.with_name(f".draft-{uuid.uuid4().hex[:12]}")
+def draft_beside(path: Path) -> Iterator[Path]:
+    """A path for scratch work, which is gone afterwards. Killed processes' drafts go first."""
+    for other in path.parent.glob(".draft-*"):
+        if (found := DRAFT.fullmatch(other.name)) and not psutil.pid_exists(int(found[1])):
+            discard(other)
+    draft = path.with_name(f".draft-{os.getpid()}-{uuid.uuid4().hex[:12]}")
     try:
-        with writing(path):
-            yield draft
-            for each in [draft, *draft.rglob("*")]:
-                if each.is_file():
-                    with each.open("rb+") as file:
-                        os.fsync(file.fileno())
-            _rename(draft, path)
+        yield draft
     finally:
-        _discard(draft)
+        discard(draft)
+
+
+@contextmanager
+def whole(path: Path, private: bool = True) -> Iterator[Path]:
+    """A draft path for a file or a folder, which takes the place of `path` if all goes well."""
+    with writing(path), draft_beside(path) as draft:
+        yield draft
+        for each in [draft, *draft.rglob("*")]:
+            if each.is_file():
+                with each.open("rb+") as file:
+                    os.fsync(file.fileno())
+        if private:
+            make_private(draft)
+        _rename(draft, path)
+
+
+def _patiently(action: Callable[[], T]) -> T:
+    """Windows refuses to replace a file that is being read, and to read one being replaced."""
+    for _ in range(40):
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.05)
+    return action()
 
 
 def _rename(source: Path, target: Path) -> None:
-    # Windows refuses for as long as another process is reading the target.
-    for _ in range(40):
-        try:
-            source.replace(target)
-        except PermissionError:
-            time.sleep(0.05)
-        else:
-            return
-    source.replace(target)
+    _patiently(lambda: source.replace(target))
 
 
-def remove_folder(path: Path) -> None:
-    """Take a folder out of sight in one step, so that an interruption leaves no half of it."""
-    with writing(path):
-        doomed = path.with_name(f".deleted-{uuid.uuid4().hex[:12]}")
+def remove(path: Path) -> None:
+    """Take a file or folder away in one step, so that an interruption leaves no half of it."""
+    with writing(path), draft_beside(path) as doomed, suppress(FileNotFoundError):
         _rename(path, doomed)
-    shutil.rmtree(doomed, ignore_errors=True)
 
 
-def sweep(folder: Path) -> None:
-    """Remove the drafts that killed processes left in a folder more than a day ago."""
-    for draft in folder.glob(".draft-*"):
-        with suppress(OSError):
-            if draft.stat().st_mtime < time.time() - 24 * 3600:
-                _discard(draft)
-
-
-def _discard(draft: Path) -> None:
-    if draft.is_dir():
-        shutil.rmtree(draft, ignore_errors=True)
-    elif draft.exists():
-        draft.unlink()
+def discard(path: Path) -> None:
+    """Delete what nothing refers to any more, as far as the disk allows."""
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
 
 
 def write_json(path: Path, value: object) -> None:
@@ -106,7 +159,7 @@ def write_json(path: Path, value: object) -> None:
 
 def read_json(path: Path) -> Any:
     with loading(path):
-        return json.loads(path.read_text(encoding="utf-8"))
+        return json.loads(_patiently(path.read_bytes))
 
 
 def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
@@ -116,3 +169,29 @@ def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
 def read_arrays(path: Path) -> dict[str, Any]:
     with loading(path), path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         return dict(arrays)
+
+
+@contextmanager
+def open_table(path: Path) -> Iterator[pq.ParquetFile]:
+    with loading(path), path.open("rb") as file:
+        yield pq.ParquetFile(file, page_checksum_verification=True)
+
+
+def read_table(*paths: Path) -> pd.DataFrame:
+    """The rows of one or more Parquet files, in order."""
+    parts = []
+    for path in paths:
+        with open_table(path) as file:
+            parts.append(file.read())
+    with loading(paths[0].parent):
+        arrow = pa.concat_tables(parts, promote_options="permissive")
+        # In one chunk, or taking a few rows would copy a whole column each time.
+        table: pd.DataFrame = arrow.combine_chunks().to_pandas()
+    return table
+
+
+def write_table(path: Path, table: pd.DataFrame, group_rows: int | None = None) -> None:
+    """Groups of `group_rows` rows can be read by themselves."""
+    arrow = pa.Table.from_pandas(table, preserve_index=False)
+    with whole(path) as draft, draft.open("wb") as file:
+        pq.write_table(arrow, file, group_rows, write_page_checksum=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from newsloom.storage.files import writing
+from newsloom.storage.files import make_private_folder, writing
 
 
 def home() -> Path:
@@ -18,10 +18,7 @@ def home() -> Path:
 
 def private_folder(name: str) -> Path:
     """A folder of the app's own in the home, which no project can be named after."""
-    folder = home() / f".{name}"
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    return make_private_folder(make_private_folder(home()) / f".{name}")
 
 
 def project_folders() -> list[Path]:
@@ -39,12 +36,11 @@ def file_stem(name: str) -> str:
 def new_folder(name: str) -> Path:
     """Make an empty folder in the home, named after a project."""
     stem = file_stem(name)
-    with writing(home()):
-        home().mkdir(parents=True, exist_ok=True)
+    with writing(make_private_folder(home())):
         for number in count(1):
             folder = home() / (stem if number == 1 else f"{stem}-{number}")
             try:
-                folder.mkdir()
+                folder.mkdir(0o700)
             except FileExistsError:
                 continue
             break

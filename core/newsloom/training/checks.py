@@ -22,7 +22,8 @@ def check_distinct(settings: Settings, distinct: int) -> None:
     if distinct < FEWEST_ARTICLES:
         raise NewsloomError(
             f"Training needs at least {FEWEST_ARTICLES} different articles with words in them, but "
-            f"there {'is' if distinct == 1 else 'are'} only {distinct}. Add more articles."
+            f"there {'is' if distinct == 1 else 'are'} only {distinct}. Copies count once. "
+            "Add more articles."
         )
     most = min(MOST_TOPICS, distinct // 2) - settings.spare_units
     if settings.topics_for(distinct) > most:
@@ -38,7 +39,8 @@ def check_training(settings: Settings, articles: pd.DataFrame) -> None:
     settings.encoder().check_parameters()
     settings.machine(len(articles)).check_parameters()
     check_whole("max_words", settings.max_words, 1)
-    check_distinct(settings, len(articles))
+    few = len(articles) < FEWEST_ARTICLES
+    check_distinct(settings, len(set(full_texts(articles))) if few else len(articles))
     _check_words(settings, articles)
     _check_memory(settings, articles)
 

@@ -13,8 +13,17 @@ from filelock import FileLock, Timeout
 from newsloom.errors import NewsloomError
 from newsloom.runs.folder import RunFolder
 from newsloom.runs.settings import Settings
-from newsloom.storage.files import loading, read_json, remove_folder, whole, write_json, writing
-from newsloom.storage.store import Store, now
+from newsloom.storage.files import (
+    loading,
+    make_private_folder,
+    read_json,
+    whole,
+    write_json,
+    writing,
+)
+from newsloom.storage.imports import now
+from newsloom.storage.layout import delete_run
+from newsloom.storage.store import Store
 from newsloom.training.processes import start_worker
 
 State = Literal["queued", "training", "mapping", "done", "stopped", "failed"]
@@ -63,7 +72,7 @@ class Job(RunFolder):
         """Take the next run number, for now on behalf of this process."""
         runs = store.folder / "runs"
         with store.locked(), writing(runs):
-            runs.mkdir(exist_ok=True)
+            make_private_folder(runs)
             # A deleted run leaves a mark, so that its number and unit names never return.
             taken = [int(each.stem) for each in runs.iterdir() if each.stem.isdecimal()]
             folder = runs / str(max(taken, default=0) + 1)
@@ -96,7 +105,7 @@ class Job(RunFolder):
         if not self._lock_file.exists():  # Trying the lock would make the file.
             return False
         try:
-            with FileLock(self._lock_file, timeout=0):
+            with FileLock(self._lock_file, timeout=0, mode=0o600):
                 return False
         except Timeout:
             return True
@@ -104,7 +113,7 @@ class Job(RunFolder):
             return False
 
     def _claim(self) -> FileLock:
-        lock = FileLock(self._lock_file, thread_local=False)
+        lock = FileLock(self._lock_file, mode=0o600, thread_local=False)
         try:
             lock.acquire(timeout=_SECONDS_TO_EXIT)
         except Timeout:
@@ -145,7 +154,7 @@ class Job(RunFolder):
     def stop(self) -> None:
         """Ask the worker to stop, and give it a moment to say that it has."""
         with writing(self.folder):
-            (self.folder / "stop").touch()
+            (self.folder / "stop").touch(0o600)
         deadline = time.monotonic() + 3
         while self.status().active and time.monotonic() < deadline:
             time.sleep(0.03)
@@ -154,5 +163,5 @@ class Job(RunFolder):
         with suppress(NewsloomError):  # A damaged run can be deleted too.
             self.stop()
         with writing(self.folder):
-            self.folder.with_suffix(".deleted").touch()
-        remove_folder(self.folder)
+            self.folder.with_suffix(".deleted").touch(0o600)
+        delete_run(self.folder)

@@ -29,8 +29,13 @@ from newsloom.training.tracker import Tracker
 _LIBRARIES = ("newsloom", "numpy", "scipy", "numba", "scikit-learn", "umap-learn")
 
 
-def carry_out(job: Job, watch: Callable[[Status], object] | None = None) -> None:
-    """Do whatever the job still lacks, in this process, and leave its last status behind."""
+def carry_out(
+    job: Job, catch_up: Callable[[], object], watch: Callable[[Status], object] | None = None
+) -> None:
+    """Do whatever the job still lacks, in this process, and leave its last status behind.
+
+    `catch_up` stores what is derived from the finished models, while UMAP draws the map.
+    """
     tracker = Tracker(job, watch)
     try:
         with ExitStack() as until_mapped:
@@ -38,6 +43,7 @@ def carry_out(job: Job, watch: Callable[[Status], object] | None = None) -> None
                 wait_for_map = until_mapped.enter_context(_mapper(job))
                 if not job.has_models:
                     _train(Store(job.folder.parents[1]), job, tracker)
+            catch_up()
             wait_for_map(tracker)
     except (Stopped, KeyboardInterrupt):
         job.end("stopped")
@@ -95,14 +101,15 @@ def _mapper(job: Job) -> Iterator[Callable[[Tracker], None]]:
 
 
 def _train(store: Store, job: Job, tracker: Tracker) -> None:
-    began, settings, articles = time.monotonic(), job.settings, store.stored_articles
+    began, settings, stored = time.monotonic(), job.settings, store.article_table
+    articles = stored.frame
     tracker.plan(settings, articles)
     prepared = prepare(
         full_texts(articles), settings.tokenizer(), settings.restored_passages, tracker.reading
     )
-    reader = WordCounter.learn(prepared, settings.max_words)
-    counts = reader.vocabulary.counts(prepared.stream)
-    seen = reader.for_models(counts)
+    counter = WordCounter.learn(prepared, settings.max_words)
+    counts = counter.vocabulary.counts(prepared.stream)
+    seen = counter.for_models(counts)
     rows = prepared.distinct[has_words(seen)[prepared.distinct]]
     check_distinct(settings, len(rows))
     distinct = seen[rows]
@@ -113,21 +120,23 @@ def _train(store: Store, job: Job, tracker: Tracker) -> None:
     def follow_topics(progress: Progress) -> None:
         if progress.top_words is not None:
             topic_steps[progress.step] = (machine.model_.assign(shown), progress.top_words)
-        tracker.learning(progress, reader.vocabulary.words)
+        tracker.learning(progress, counter.vocabulary.words)
 
     encoder.fit(distinct, callback=tracker.learning)
     shown = distinct[encoder.snapshot_rows_]
     machine.fit(distinct, callback=follow_topics)
 
     tracker.saving(
-        [[reader.vocabulary.words[i] for i in row] for row in machine.model_.top_words()]
+        [[counter.vocabulary.words[i] for i in row] for row in machine.model_.top_words()]
     )
-    table = pd.DataFrame({"id": articles["id"], "topic": machine.predict(seen)})
+    table = pd.DataFrame({"fingerprint": stored.fingerprints, "topic": machine.predict(seen)})
     table = table.assign(copy_of=prepared.copy_of, family_of=prepared.family_of)
     codes = encoder.transform(seen)
     if not np.isfinite(codes).all():
         raise NewsloomError("Training diverged: the codes are not finite. Lower the learning rate.")
-    Batch(table, codes, counts, reader.pairs(prepared.stream)).save(job.folder, 0)
+    Batch(table, codes, {"counts": counts, "pairs": counter.pairs(prepared.stream)}).save(
+        job.folder, 0
+    )
 
     units = machine.model_.units
     topic_of_unit = np.full(len(machine.model_.networks.prior), -1)
@@ -146,7 +155,7 @@ def _train(store: Store, job: Job, tracker: Tracker) -> None:
     }
     with whole(job.folder / "models") as draft:  # Its appearance makes the run usable.
         draft.mkdir()
-        reader.save(draft)
+        counter.save(draft)
         write_arrays(draft / "encoder.npz", encoder.model_.to_arrays())
         write_arrays(draft / "topics.npz", machine.model_.to_arrays())
         write_arrays(draft / "snapshots.npz", snapshots)

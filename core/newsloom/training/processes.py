@@ -17,8 +17,9 @@ def start_worker(
 ) -> subprocess.Popen[bytes]:
     """Run one task of `newsloom.training.worker`. What it prints goes to a log in `folder`."""
     # -P keeps the user's own folder, and any numpy.py in it, off the import path.
-    command = [sys.executable, "-P", "-m", "newsloom.training.worker", task, os.fspath(folder)]
-    with (folder / f"{task}.log").open("wb") as log:
+    command = [sys.executable, "-P", "-m", "newsloom.background", task, os.fspath(folder)]
+    (path := folder / f"{task}.log").touch(0o600)
+    with path.open("wb") as log:
         child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
 
     def collect() -> None:

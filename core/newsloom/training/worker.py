@@ -1,4 +1,4 @@
-"""The entry point of background processes: `python -m newsloom.training.worker TASK FOLDER`.
+"""What background processes do: train a run, draw its map, or fill the cache of compiled code.
 
 Every stored piece appears whole or not at all, so a worker may simply exit at any moment.
 """
@@ -8,6 +8,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -59,10 +60,12 @@ def _warm(folder: Path) -> None:
 
 def _map(folder: Path) -> None:
     import numpy as np
+    import pandas as pd
 
     from newsloom.analysis.layout import draw_map, umap_layout
     from newsloom.runs.run import Run
-    from newsloom.storage.store import Store, write_table
+    from newsloom.storage.files import write_table
+    from newsloom.storage.store import Store
     from newsloom.training.job import Job
 
     with _compiling():  # A trial map compiles or loads UMAP while the models are still learning.
@@ -73,12 +76,11 @@ def _map(folder: Path) -> None:
     run = Run(Store(folder.parents[1]), job)
     with _compiling():
         places = draw_map(run.codes, run.copy_of, run.settings.seed)
-    write_table(
-        folder / "map.parquet", run.stored_articles[["id"]].assign(x=places[:, 0], y=places[:, 1])
-    )
+    table = pd.DataFrame({"fingerprint": run.fingerprints, "x": places[:, 0], "y": places[:, 1]})
+    write_table(folder / "map.parquet", table)
 
 
-def _train(folder: Path) -> None:
+def _train(folder: Path, catch_up: Callable[[Path], None]) -> None:
     from newsloom.training.job import Job
 
     job = Job(folder)
@@ -87,7 +89,7 @@ def _train(folder: Path) -> None:
 
     from newsloom.training.pipeline import carry_out
 
-    carry_out(job)
+    carry_out(job, lambda: catch_up(folder))
 
 
 def _exit_when_stopped(job: "Job") -> None:
@@ -98,10 +100,9 @@ def _exit_when_stopped(job: "Job") -> None:
     os._exit(0)
 
 
-def main(task: str, folder: str) -> None:
+def main(task: str, folder: Path, catch_up: Callable[[Path], None]) -> None:
     exit_with_parent()
-    {"train": _train, "map": _map, "warm": _warm}[task](Path(folder))
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if task == "train":
+        _train(folder, catch_up)
+    else:
+        {"map": _map, "warm": _warm}[task](folder)

@@ -22,6 +22,7 @@ __all__ = [
     "are_scores",
     "load_labels",
     "map_labels",
+    "meanings_of",
     "normalise_labels",
     "parse_label_map",
     "read_labels",
@@ -87,11 +88,17 @@ def written_labels(articles: pd.DataFrame) -> pd.Series:
     return articles[ORIGINAL_LABEL].fillna(labels) if ORIGINAL_LABEL in articles else labels
 
 
+def meanings_of(marks: Collection[str], label_map: Mapping[str, str]) -> dict[str, str]:
+    """The meaning of each mark that some rule fits. An empty one means no label."""
+    rules = _rules(label_map)
+    found = {mark: _mapped(label_key(mark), rules) for mark in marks}
+    return {mark: meaning for mark, meaning in found.items() if meaning is not None}
+
+
 def map_labels(articles: pd.DataFrame, label_map: Mapping[str, str]) -> pd.DataFrame:
     """The articles with their `written_labels` mapped. Those that no rule fits stay."""
-    written, rules = written_labels(articles), _rules(label_map)
-    meanings = {cell: _mapped(label_key(cell), rules) for cell in written.dropna().unique()}
-    mapped = written.map(meanings).astype("str")
+    written = written_labels(articles)
+    mapped = written.map(meanings_of(written.dropna().unique().tolist(), label_map)).astype("str")
     labels = mapped.fillna(articles["label"]).mask(mapped == "")
     return articles.assign(label=labels, **{ORIGINAL_LABEL: written})
 

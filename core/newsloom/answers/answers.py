@@ -1,0 +1,68 @@
+"""All that a run can be asked. Each answer is made on first use, and keeps its own slow results.
+
+An answer is imported only then, so that a command loads no more than it needs.
+"""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from newsloom.runs.run import Run
+from newsloom.training.job import Job
+
+if TYPE_CHECKING:
+    from newsloom.answers.evaluation import Evaluations
+    from newsloom.answers.guesses import Guessing
+    from newsloom.answers.map import Maps
+    from newsloom.answers.polarity import PolarityResults
+    from newsloom.answers.similar import Similar
+    from newsloom.answers.topic_trials import TopicTrials
+    from newsloom.answers.units import Units
+
+
+class Answers:
+    """A new one takes its place when the articles change. Labels and edits can change under it."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.job = run, Job(run.job.folder)
+
+    @cached_property
+    def units(self) -> "Units":
+        from newsloom.answers.units import Units
+
+        return Units(self)
+
+    @cached_property
+    def guessing(self) -> "Guessing":
+        from newsloom.answers.guesses import Guessing
+
+        return Guessing(self.run)
+
+    @cached_property
+    def polarity(self) -> "PolarityResults":
+        from newsloom.answers.polarity import PolarityResults
+
+        return PolarityResults(self)
+
+    @cached_property
+    def similar(self) -> "Similar":
+        from newsloom.answers.similar import Similar
+
+        return Similar(self)
+
+    @cached_property
+    def map(self) -> "Maps":
+        from newsloom.answers.map import Maps
+
+        return Maps(self)
+
+    @cached_property
+    def evaluation(self) -> "Evaluations":
+        from newsloom.answers.evaluation import Evaluations
+
+        return Evaluations(self)
+
+    @cached_property
+    def topic_trials(self) -> "TopicTrials":
+        from newsloom.answers.topic_trials import TopicTrials
+
+        return TopicTrials(self.run)

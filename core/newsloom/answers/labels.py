@@ -1,0 +1,55 @@
+"""One kind of label as numbers, with copies counted once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from newsloom.arrays import Bools, Ints
+from newsloom.corpus.articles import POLARITIES
+from newsloom.runs.run import Run
+from newsloom.storage.labels import Kind, Labels
+
+# Rarer categories have too few articles to learn from, and would only slow the guesses.
+MOST_CLASSES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class LabelSet:
+    """Labels are positions in `classes`, or -1. Articles with no known words make no row."""
+
+    kind: Kind
+    classes: list[str]
+    of_article: Ints
+    rows: Ints  # for each group of copies with a label, the one that was labelled last
+    given: Bools  # by article: whether the analyst gave or cleared its label
+    scored: Ints  # by article: the label that a guess at it may be scored on
+    scored_rows: Ints  # one for each group of copies with such a label
+
+    @classmethod
+    def of(cls, run: Run, kind: Kind, labels: Labels) -> "LabelSet":
+        found = pd.concat([labels.present, labels.scored]).value_counts().index
+        polar = [each for each in POLARITIES if each in found]
+        classes = polar if kind == "polarity" else sorted(found[:MOST_CLASSES])
+        present, scored = (_numbered(own, classes) for own in (labels.present, labels.scored))
+        rows = one_for_each_group(run, (present >= 0) & run.known, labels.entry)
+        scored_rows = one_for_each_group(run, (scored >= 0) & run.known)
+        return cls(kind, classes, present, rows, labels.entry > 0, scored, scored_rows)
+
+    @property
+    def present(self) -> list[str]:
+        """The classes that some article has."""
+        return [self.classes[number] for number in np.unique(self.of_article[self.rows])]
+
+
+def one_for_each_group(run: Run, chosen: Bools, priority: Ints | None = None) -> Ints:
+    """Of each group of copies, the `chosen` row with the highest priority, or else the first."""
+    rows = np.flatnonzero(chosen)
+    if priority is not None:
+        rows = rows[np.argsort(-priority[rows], kind="stable")]
+    return np.sort(rows[np.unique(run.copy_of[rows], return_index=True)[1]])
+
+
+def _numbered(labels: pd.Series, classes: list[str]) -> Ints:
+    found, names = pd.factorize(labels)
+    return np.asarray(np.append(pd.Index(classes, dtype="str").get_indexer(names), -1)[found])

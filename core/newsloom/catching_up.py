@@ -1,0 +1,62 @@
+"""Storing what answers would otherwise work out each time. Only these steps write such things.
+
+Skipping them loses nothing but time, so a full disk or a read-only folder still gives answers.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import pandas as pd
+
+from newsloom.answers.answers import Answers
+from newsloom.corpus.articles import fingerprints
+from newsloom.runs.folder import RunFolder
+from newsloom.runs.models import Models
+from newsloom.runs.per_text import PerText
+from newsloom.runs.results import Results
+from newsloom.storage.files import DamageError, make_private_folder, read_json, write_json
+from newsloom.storage.store import Store
+
+# Worked out from each text alone, for a run.
+PER_TEXT: list[PerText] = []
+# Called with new articles and their project, whether it has a run or not.
+PER_PROJECT: list[Callable[[Store, pd.DataFrame], None]] = []
+# Called with all of a run's articles.
+PER_RUN: list[Callable[[Answers], None]] = []
+
+# The steps for a whole run wait until it has grown by this share, so that over many days an
+# article costs the same however long the history is.
+_GROWTH = 0.1
+
+
+def with_articles(store: Store, run: RunFolder | None, articles: pd.DataFrame) -> bool:
+    """Store what these articles alone decide. Returns whether `with_run` is due as well."""
+    with store.locked():
+        for step in PER_PROJECT:
+            step(store, articles)
+        if run is None:
+            return False
+        models, results, prints = (
+            Models(run.folder),
+            Results.stored(run.folder),
+            fingerprints(articles),
+        )
+        size = len(results)
+        if batch := models.next_batch(results, articles, prints, store.import_log):
+            batch.save(run.folder, size)
+            size += len(batch.rows)
+    for table in PER_TEXT:
+        table.store(run.derived, models.counter, articles, prints)
+    with suppress(DamageError):
+        return bool(size > (1 + _GROWTH) * read_json(run.derived / "caught-up.json")["texts"])
+    return True
+
+
+def with_run(answers: Answers) -> None:
+    """Store all that is derived for a run and its articles."""
+    run = answers.run
+    with_articles(run.store, run.job, run.stored_articles)
+    make_private_folder(run.derived)
+    for step in PER_RUN:
+        step(answers)
+    write_json(run.derived / "caught-up.json", {"texts": len(run.results)})

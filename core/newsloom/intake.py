@@ -1,0 +1,104 @@
+"""Articles on their way into a project that may not exist yet. A mistake leaves nothing behind."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from newsloom.corpus.articles import empty_articles, merge_articles
+from newsloom.corpus.options import ReadOptions
+from newsloom.corpus.public import PUBLIC_CORPORA, fetch_corpus
+from newsloom.corpus.read import Reading, add_labels
+from newsloom.corpus.sources import Source
+from newsloom.errors import NewsloomError
+from newsloom.project import PathLike, Project
+from newsloom.runs.settings import Settings
+from newsloom.storage.files import discard
+from newsloom.storage.home import new_folder, private_folder, project_folders
+from newsloom.storage.imports import Outcome
+from newsloom.storage.originals import Request
+
+__all__ = ["PUBLIC_CORPORA", "Intake", "fetch", "new_project_folder", "sample_project"]
+
+# Beside a file of labels, these options are about that file.
+_OF_LABELS = ("label_column", "label_map")
+
+
+@dataclass(frozen=True)
+class Intake:
+    """Files that have been read, and perhaps a file of labels for them."""
+
+    request: Request
+    reading: Reading
+    labels: Source | None
+    label_options: dict[str, Any]
+    labelled: Reading  # with the labels of that file
+
+    @classmethod
+    def of(cls, files: Sequence[Source], labels: Source | None = None, **options: Any) -> "Intake":
+        theirs = {name: options[name] for name in (*_OF_LABELS, "id_column") if name in options}
+        own = {
+            name: value for name, value in options.items() if not (labels and name in _OF_LABELS)
+        }
+        request = Request.of(files, **own)
+        reading = request.read()
+        labelled = add_labels(reading, labels, ReadOptions(**theirs)) if labels else reading
+        return cls(request, reading, labels, theirs, labelled)
+
+    def check_training(self, folder: PathLike, preset: str, **changes: Any) -> None:
+        """Refuse now a training that would be refused once these articles were added."""
+        from newsloom.training.checks import check_training
+
+        known = Project(folder) if Project.is_project(Path(folder)) else None
+        settings = (known.settings if known else Settings.of)(preset, **changes)
+        held = known.articles if known else empty_articles()
+        check_training(settings, merge_articles(held, self.reading.articles).articles)
+
+    def add_to(self, folder: PathLike, replace: bool = False) -> list[Outcome]:
+        project = Project.create(folder)
+        outcomes = [project.add_reading(self.request, self.reading, replace=replace)]
+        if self.labels:
+            outcomes += [project.add_labels(self.labels, outcomes[0].rows_in, **self.label_options)]
+        return outcomes
+
+
+@contextmanager
+def new_project_folder(name: str) -> Iterator[Path]:
+    """A folder in the app's home to make a project in. If that fails, nothing is left."""
+    folder = new_folder(name)
+    try:
+        yield folder
+    except BaseException:
+        discard(folder)
+        raise
+
+
+def sample_project() -> Project:
+    """The app's project of the built-in sample alone. It is made only if there is none yet."""
+    with FileLock(private_folder("work") / "sample.lock"):  # A double click asks twice at once.
+        for folder in project_folders():
+            with suppress(NewsloomError):
+                if [
+                    own.invented for own in Project(folder).import_log.all() if not own.removed
+                ] == [True]:
+                    return Project(folder)
+        with new_project_folder("sample") as folder:
+            return Project.sample(folder)
+
+
+def fetch(name: str, folder: PathLike | None = None) -> tuple[Project, Outcome]:
+    """Download a public corpus into a project: by default, a new one in the app's home."""
+    reading = fetch_corpus(name, private_folder("downloads"))
+    title = PUBLIC_CORPORA[name.lower()].title
+
+    def fill(target: PathLike) -> tuple[Project, Outcome]:
+        project = Project.create(target, title)
+        return project, project.add_reading(Request(), reading)
+
+    if folder is not None:
+        return fill(folder)
+    with new_project_folder(title) as new:
+        return fill(new)
