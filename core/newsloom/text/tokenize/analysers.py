@@ -22,7 +22,7 @@ class Morpheme(NamedTuple):
 
 Batch = Morpheme | str
 
-_WINDOW = re.compile(r".{1,4000}\Z|.{1,4000}[。!?\n]|.{1,4000}[、,\s]|.{1,4000}", re.DOTALL)
+WINDOW = re.compile(r".{1,4000}\Z|.{1,4000}[。!?\n]|.{1,4000}[、,\s]|.{1,4000}", re.DOTALL)
 _JAPANESE, _KOREAN, _CHINESE = (re.compile(f"[{HAN}{own}]") for own in (KANA, HANGUL, ""))
 
 
@@ -37,7 +37,7 @@ class Analysers:
             self._loaded[language] = _Japanese()
         pieces: list[Batch] = []
         between: list[str] = []
-        for window in _WINDOW.findall(text):  # Sudachi refuses more than 49,149 bytes.
+        for window in WINDOW.findall(text):  # Sudachi refuses more than 49,149 bytes.
             for piece in self._loaded[language](window):
                 if isinstance(piece, str):
                     between.append(piece)
@@ -50,7 +50,7 @@ class Analysers:
 
 
 @cache
-def _sudachi_dictionary() -> Any:
+def sudachi_dictionary() -> Any:
     from sudachipy import Dictionary
 
     return Dictionary()
@@ -59,7 +59,7 @@ def _sudachi_dictionary() -> Any:
 class _Japanese:
     def __init__(self) -> None:
         fields = {"pos", "normalized_form", "dictionary_form"}
-        self._sudachi = _sudachi_dictionary().tokenizer("C", fields=fields)
+        self._sudachi = sudachi_dictionary().tokenizer("C", fields=fields)
         self._known: dict[tuple[str, int], Batch] = {}
 
     def __call__(self, text: str) -> list[Batch]:
@@ -127,11 +127,15 @@ def _mecab() -> Any:
     return Tagger()
 
 
+def mecab_lines(text: str) -> list[str]:
+    """A line for each Korean morpheme: its surface, a tab, and its features."""
+    with _MECAB_LOCK:
+        return str(_mecab().parse(text)).split("\n")
+
+
 def _korean_morphemes(text: str) -> Iterator[tuple[str, str, str]]:
     """Surface, tag and lemma. A fused morpheme (올랐, VV+EP) goes by its first part."""
-    with _MECAB_LOCK:
-        table = _mecab().parse(text)
-    for line in table.split("\n"):
+    for line in mecab_lines(text):
         surface, _, features = line.rpartition("\t")
         if _KOREAN.search(surface):
             tag, lemma = features.partition(",")[0].partition("+")[0], surface

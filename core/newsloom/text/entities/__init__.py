@@ -1,0 +1,1 @@
+"""Finding companies, people and countries in texts, with no trained model."""

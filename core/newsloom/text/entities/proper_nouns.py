@@ -1,0 +1,129 @@
+"""Names in one Japanese, Korean or Chinese text: proper nouns, and names beside a stock's code."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from newsloom.text.entities.clues import SURNAMES, Clue, Mention
+from newsloom.text.tokenize.analysers import WINDOW, mecab_lines, sudachi_dictionary
+from newsloom.text.tokenize.languages import HAN, HANGUL, KANA
+
+_ORDINARY_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 32, 0: 32}
+UNSPACED = re.compile(f"[{HAN}{KANA}{HANGUL}]")
+_LETTER = f"{HAN}ァ-ヺー{HANGUL}A-Za-z"
+_CODE = r"[(<\[](?:行情)?(?P<code>\d{6}(?!\d)|\d{4}(?=>))"
+# A company is known by its stock's code, or by announcing something at a sentence's start.
+_LISTED = re.compile(rf"(?<![{_LETTER}])(?P<name>\*?[{_LETTER}]{{2,8}}) ?{_CODE}")
+_NO_COMPANY = "[日月年午晚于至自据]|[报网]讯|公司|公告|记者|发布|标题|此前|存在|同时"
+_ANNOUNCING = re.compile(
+    rf"(?:^|(?<=[\s)\],。]))(?P<name>(?:\*?ST)?(?!.{{0,3}}(?:{_NO_COMPANY}))"
+    rf"[{HAN}]{{2,4}}[AB]?)(?=(?:\d+月)?\d+日.{{0,4}}?(?:公告|披露)|(?:[早午晚]间)?(?:发布)?公告|披露)"
+)
+_TRADES = (
+    "股份|科技|集团|控股|电子|电气|电器|电力|药业|制药|医药|医疗|生物|环保|证券|银行|保险|地产|置业|传媒|文化"
+    "|能源|化工|材料|新材|智能|信息|软件|网络|通信|通讯|光电|汽车|机械|重工|精工|实业|发展|国际|建设|食品|矿业"
+)
+_LEADING = re.compile(
+    rf"(?:\[\w+\])?(?P<name>\*?ST[{HAN}]{{2}}|[{HAN}]{{2}}(?:{_TRADES})"
+    rf"|[{HAN}]{{2,4}}[AB]?(?=:|拟|控股股东|股东|实控人|子公司|\d{{4}}年|年报|中标))"
+)
+_HONORIFIC = re.compile(
+    "氏|さん|社長|会長|首相|総理|総裁|大統領|知事|大臣|議長| ?(?:대통령|총리|장관|회장|대표|감독)"
+)
+_SHORTEST_COMPANY = 3  # characters; two are mostly a word such as 快讯, "news flash"
+_LONGEST_HEADLINE = 100
+
+
+class ProperNouns:
+    """One instance serves one thread."""
+
+    def __init__(self) -> None:
+        self._loaded: dict[str, Callable[[str], Iterator[Mention]]] = {
+            "ko": _korean,
+            "zh": _chinese,
+        }
+
+    def mentions(self, text: str, language: str) -> list[Mention]:
+        if language not in self._loaded:
+            self._loaded[language] = _Japanese()
+        text = text.translate(_ORDINARY_WIDTH)
+        found = list(_companies(text, language))
+        taken = {at for start, name, _ in found for at in range(start, start + len(name))}
+        for window in WINDOW.finditer(text):
+            for start, name, clue in self._loaded[language](window[0]):
+                start += window.start()
+                if len(name) > 1 and start not in taken and start + len(name) - 1 not in taken:
+                    found.append(Mention(start, name, clue))
+        headline = text[: _LONGEST_HEADLINE + 1].partition("\n")[0]
+        if language == "zh" and len(headline) <= _LONGEST_HEADLINE:
+            # jieba cuts most companies' names to pieces, so the headline is searched for them.
+            found = [own for own in found if own.start >= len(headline) or own.start in taken]
+            rest = "".join(" " if at in taken else own for at, own in enumerate(headline))
+            found += [Mention(0, rest, Clue.HEADLINE)]
+            found += [own for own in _chinese(rest) if len(own.spelling) > 1]
+        return sorted(found)
+
+
+def _companies(text: str, language: str) -> Iterator[Mention]:
+    for found in _LISTED.finditer(text):
+        if language != "zh" or len(found["name"].lstrip("*ST")) <= 4:
+            yield Mention(found.start(), found["name"], Clue.COMPANY)
+            yield Mention(found.start("code"), found["code"], Clue.TICKER)
+    if language == "zh":
+        for named in filter(None, [_LEADING.match(text), *_ANNOUNCING.finditer(text)]):
+            if len(named["name"]) >= _SHORTEST_COMPANY:
+                yield Mention(named.start("name"), named["name"], Clue.COMPANY)
+
+
+class _Japanese:
+    def __init__(self) -> None:
+        self._sudachi = sudachi_dictionary().tokenizer("C", fields={"pos"})
+        self._is_proper = sudachi_dictionary().pos_matcher([("名詞", "固有名詞")])
+
+    def __call__(self, text: str) -> Iterator[Mention]:
+        names: list[Mention] = []
+        for found in filter(self._is_proper, self._sudachi.tokenize(text)):
+            kind, part = found.part_of_speech()[2:4]
+            start, name = found.begin(), found.surface()
+            clue = Clue.PLACE if kind == "地名" else Clue.PROPER
+            if part == "名" and names and names[-1].start + len(names[-1].spelling) == start:
+                start, surname, _ = names.pop()
+                name, clue = surname + name, Clue.PERSON
+            elif kind == "人名" and _HONORIFIC.match(text, found.end()):
+                clue = Clue.PERSON
+            names.append(Mention(start, name, clue))
+        return iter(names)
+
+
+def _korean(text: str) -> Iterator[Mention]:
+    position = 0
+    for line in mecab_lines(text):
+        surface, _, features = line.rpartition("\t")
+        if not surface.strip():
+            continue
+        start = text.index(surface, position)
+        position = start + len(surface)
+        tag, kind = features.split(",")[:2]
+        if tag == "NNP" or (tag == "SL" and surface.isupper()):
+            clue = Clue.PLACE if kind == "지명" else Clue.PROPER
+            if kind == "인명" and (_is_full_name(surface) or _HONORIFIC.match(text, position)):
+                clue = Clue.PERSON
+            yield Mention(start, surface, clue)
+
+
+_CHINESE_CLUES = {"nr": Clue.PERSON, "nrt": Clue.PROPER, "ns": Clue.PLACE, "nt": Clue.PROPER}
+
+
+def _is_full_name(word: str) -> bool:
+    """A surname and two characters. The analysers take many other words for people."""
+    return len(word) == 3 and word[0] in SURNAMES and word[2] not in "拟称等的"
+
+
+def _chinese(text: str) -> Iterator[Mention]:
+    import rjieba
+
+    position = 0
+    for word, tag in rjieba.tag(text):
+        clue = _CHINESE_CLUES.get(tag)
+        if clue is not None and (clue is not Clue.PERSON or _is_full_name(word)):
+            yield Mention(position, word, clue)
+        position += len(word)

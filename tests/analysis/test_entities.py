@@ -1,0 +1,78 @@
+import pandas as pd
+import pytest
+
+from newsloom.analysis.entities import find_entities
+from newsloom.text.entities.mentions import mentions_in
+
+
+def found(*texts):
+    """Each entity's rows and kind, by its name."""
+    possible = [(row, *own) for row, names in enumerate(mentions_in(texts)) for own in names]
+    table = pd.DataFrame(possible, columns=["row", "start", "spelling", "clue"])
+    result = find_entities(table.astype({"row": int, "start": int, "clue": int}), texts, 1)
+    rows = result.mentions.groupby("entity")["row"].unique()
+    return {
+        own.name: (sorted(rows[entity].tolist()), own.kind)
+        for entity, own in enumerate(result.entities.itertuples(index=False))
+    }
+
+
+def test_case_legal_forms_tickers_and_shouted_headlines_are_one_company():
+    assert found(
+        "Shares fell\nThe board of Velmora Oil Corp <VLM> met over gold.",
+        "Gold slips\nGold fell, and so did shares in the oil firm, as Velmora Oil said on Monday.",
+        "VELMORA OIL SEES HIGHER NET\nThe net will be higher.",
+        "Traders buy $VLM before the open",
+    ) == {"Velmora Oil": ([0, 1, 2, 3], "organisation")}
+
+
+def test_a_surname_goes_to_the_full_name_in_its_article():
+    names = found(
+        "A vote\nOn Tuesday Sen. Ada Quill spoke of Peru and Chile. Later Quill left Peru.",
+        "A loss\nTrade Minister Tom Quill resigned from Orva Inc and Orva Inc thanked Quill.",
+        "A win\nVoters chose Ada M. Quill, and Ada Quill thanked Peru, Chile and Orva.",
+    )
+    assert names["Ada Quill"] == ([0, 2], "person")
+    assert names["Tom Quill"] == ([1], "person")
+    assert set(names) == {"Ada Quill", "Tom Quill", "Peru", "Chile", "Orva"}
+
+
+def test_of_and_and_join_one_name_but_not_two():
+    texts = [
+        "Talks\nThe Bank of Tarn and Orva Inc met, as did Brill and Gosse Co, said the BOT.",
+        "More\nWe asked Brill and Gosse Co, then the Bank of Tarn (BOT), then Orva and Peru.",
+    ]
+    assert set(found(*texts)) == {"Bank of Tarn", "Orva", "Brill and Gosse", "Peru"}
+
+
+def test_a_country_is_one_entity_in_all_four_languages():
+    names = found(
+        "Exports to the U.S. rose, Japanese officials told us",
+        "The view from America is grim",
+        "米国の景気が悪くなっている。",
+        "미국 증시가 올랐다",
+        "对美国的出口这个月增长了",
+    )
+    assert names == {"United States": ([0, 1, 2, 3, 4], "country")}
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (["トヨタ自動車の工場が止まった。", "トヨタ自動車からの受注が増えた。"], "トヨタ自動車"),
+        (["삼성전자가 올랐다", "외국인이 삼성전자를 팔았다"], "삼성전자"),
+        (
+            [
+                "减持计划\n据悉，蓝桥微(300999)发布了计划。",
+                "证券时报看好蓝桥微的业绩\n这个业绩很好。",
+            ],
+            "蓝桥微",
+        ),
+    ],
+)
+def test_companies_in_the_analysed_languages(texts, name):
+    assert found(*texts)[name][0] == [0, 1]
+
+
+def test_texts_with_no_names_give_no_entities():
+    assert found("all of this is small", "and so is this") == {}
