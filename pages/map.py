@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from newsloom.analysis.layout import MOST_LAID_OUT
-from newsloom.answers import filters, tables
+from newsloom.answers import tables
 from newsloom.answers.map import ArticleMap
 from newsloom.arrays import Floats, Ints
 from newsloom.charts import plots
@@ -42,7 +42,7 @@ def show() -> None:
     if address.get("article"):
         st.session_state.pop(_selection_key(answers), None)
     selection: Ints | None = st.session_state.get(_selection_key(answers))
-    matches = filters.matching(answers.run.articles, search) if search.strip() else None
+    matches = answers.finder.matching(search) if search.strip() else None
     lit = matches if selection is None else np.isin(np.arange(len(answers.run)), selection)
     if matches is not None and lit is not None:
         lit = lit & matches

@@ -56,7 +56,7 @@ def _query(answers: Answers) -> Query | None:
     row = cards.typical_row(answers) if row is None else row
     search = st.text_input("Search for an article", placeholder="Words in it, or its id").strip()
     if search:
-        rows = np.flatnonzero(filters.matching(answers.run.articles, search))
+        rows = np.flatnonzero(answers.finder.matching(search))
         if not len(rows):
             st.warning("No article holds all of those words.")
         else:

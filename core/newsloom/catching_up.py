@@ -15,12 +15,13 @@ from newsloom.runs.models import Models
 from newsloom.runs.per_text import PerText
 from newsloom.runs.results import Results
 from newsloom.storage.files import DamageError, make_private_folder, read_json, write_json
+from newsloom.storage.search_index import store_index
 from newsloom.storage.store import Store
 
 # Worked out from each text alone, for a run.
 PER_TEXT: list[PerText] = []
 # Called with new articles and their project, whether it has a run or not.
-PER_PROJECT: list[Callable[[Store, pd.DataFrame], None]] = []
+PER_PROJECT: list[Callable[[Store, pd.DataFrame], None]] = [store_index]
 # Called with all of a run's articles.
 PER_RUN: list[Callable[[Answers], None]] = []
 

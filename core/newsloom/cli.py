@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from newsloom.commands import evaluating, imports, launch, queries, reading, training
+from newsloom.commands import evaluating, imports, launch, queries, reading, searching, training
 from newsloom.commands.output import say
 from newsloom.errors import NewsloomError
 from newsloom.runs.settings import PRESETS
@@ -94,6 +94,19 @@ def _parser() -> argparse.ArgumentParser:
     own = command("fetch", training.run_fetch, "download a public corpus into a project")
     own.add_argument("name", metavar="NAME", help="sentfin, watchers or newsgroups")
     own.add_argument("--project", metavar="DIR", help="default: a new project in the app")
+
+    own = command("search", searching.run_search, "every article that matches a query")
+    own.add_argument("project", metavar="DIR", help="the project's folder")
+    own.add_argument("query", metavar="QUERY", help="such as '(oil OR gas) \"price war\" NOT opec'")
+    own.add_argument("--since", metavar="YYYY-MM-DD")
+    own.add_argument("--until", metavar="YYYY-MM-DD")
+    own.add_argument("--save", metavar="NAME", help="keep the query, to be counted from now on")
+    own.add_argument("--json", action="store_true")
+
+    own = command("searches", searching.run_searches, "count the saved searches")
+    own.add_argument("project", metavar="DIR", help="the project's folder")
+    own.add_argument("--forget", metavar="NAME", help="delete this one first")
+    own.add_argument("--json", action="store_true")
 
     own = command("similar", queries.run_similar, "the ten most similar articles", asks=True)
     query = own.add_mutually_exclusive_group(required=True)

@@ -12,6 +12,7 @@ import pandas as pd
 from newsloom import catching_up
 from newsloom.answers import filters, imports
 from newsloom.answers.answers import Answers
+from newsloom.answers.search import Finder
 from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
 from newsloom.runs.run import Run
@@ -22,6 +23,7 @@ from newsloom.storage.files import DamageError, DiskError, whole
 from newsloom.storage.imports import Outcome
 from newsloom.storage.labels import Kind
 from newsloom.storage.originals import Request
+from newsloom.storage.table import ArticleTable
 from newsloom.training.job import Job, Status
 
 if TYPE_CHECKING:
@@ -44,6 +46,7 @@ class Project(collection.Collection):
         super().__init__(folder)
         self._answers: dict[int, Answers] = {}
         self._words = Cached["WordPreview"]()
+        self._finder = Cached[Finder]()
 
     def __repr__(self) -> str:
         return f"Project({os.fspath(self.folder)!r})"
@@ -102,6 +105,20 @@ class Project(collection.Collection):
     def invented_note(self) -> str:
         """What to tell a reader about the built-in sample's articles. Empty if there are none."""
         return imports.invented_note(self)
+
+    @property
+    def finder(self) -> Finder:
+        """Searches and saved searches, over today's articles. It needs no run."""
+        return self._finder_of(self.article_table)
+
+    def _finder_of(self, table: ArticleTable) -> Finder:
+        return self._finder.get(lambda: Finder(self, table), table)
+
+    def search(
+        self, query: str, since: filters.Day = None, until: filters.Day = None
+    ) -> pd.DataFrame:
+        """Every article that matches a query, oldest first. It needs no run."""
+        return self.finder.table(query, since, until)
 
     def words(self) -> "WordPreview":
         """The vocabulary and recurring passages that the next training would see."""
@@ -162,7 +179,8 @@ class Project(collection.Collection):
             raise NewsloomError(f"There is no finished run {number}. Choose from: {numbers}.")
         known = self._answers.get(number)
         if known is None or known.run.table is not self.article_table:
-            known = Answers(Run(self, Job(self.folder / "runs" / str(number))))
+            run = Run(self, Job(self.folder / "runs" / str(number)))
+            known = Answers(run, self._finder_of(run.table))
             # A run can hold gigabytes, so only the latest two stay open.
             self._answers = dict([*self._answers.items()][-1:]) | {number: known}
         return known

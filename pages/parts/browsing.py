@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from newsloom.answers import filters
 from newsloom.answers.words import SEEN, copy_groups
 from newsloom.arrays import Ints
 from newsloom.corpus.articles import extra_columns, full_texts, headlines
 from newsloom.corpus.report import counted, some
 from newsloom.project import Project
-from pages.parts import address, cards, current, memory, notices, outputs, text, words
+from pages.parts import address, cards, current, notices, outputs, searching, text, words
 
 _PAGE_ROWS = 15
 _LONGEST_SHOWN = 20_000
@@ -23,8 +22,8 @@ def show(project: Project) -> None:
     articles = project.article_table.labelling.articles
     left, right = st.columns([3, 2], gap="large")
     with left:
-        with st.container(horizontal=True):
-            search = st.text_input("Search", placeholder="Words in an article, or its id").strip()
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            search = searching.search_box(project.finder)
             kind = st.selectbox("Show", _KINDS, width=180)
         copy_of = _copy_of(project) if kind == "Groups of copies" else None
         rows = _rows(project, search, kind, copy_of)
@@ -51,8 +50,8 @@ def _copy_of(project: Project) -> Ints:
 
 def _rows(project: Project, search: str, kind: str, copy_of: Ints | None) -> Ints:
     articles = project.article_table.labelling.articles
-    version = (project.article_table, search)
-    found = memory.kept("search", version, lambda: filters.matching(articles, search), "Searching")
+    with st.spinner("Searching"):
+        found = project.finder.matching(search)
     if copy_of is not None:
         leaders = copy_groups(copy_of).index.to_numpy()
         return leaders[np.isin(leaders, copy_of[found])]

@@ -6,7 +6,7 @@ import pytest
 
 from newsloom import NewsloomError
 from newsloom.analysis.guessing import Classifier, Tone
-from newsloom.answers import filters, tables
+from newsloom.answers import tables
 from newsloom.arrays import unit_rows
 from newsloom.runs.word_counter import WordCounter
 from newsloom.text.senses import sense_matrix
@@ -73,14 +73,6 @@ def test_mistakes_name_their_remedy(trained):
     ):
         with pytest.raises(NewsloomError, match=message):
             ask()
-
-
-def test_search_takes_typed_text_literally():
-    articles = pd.DataFrame(
-        {"id": ["a", "b"], "title": [None, "Up"], "text": ["C++ (ＧＤＰ)", "c"]}, dtype="str"
-    )
-    for query, expected in (("c++ (", [0]), ("GDP", [0]), (".*", []), ("up C", [1]), ("b", [1])):
-        assert np.flatnonzero(filters.matching(articles, query)).tolist() == expected
 
 
 def test_every_unit_has_a_distribution_over_words(trained):

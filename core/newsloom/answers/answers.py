@@ -6,6 +6,7 @@ An answer is imported only then, so that a command loads no more than it needs.
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from newsloom.answers.search import Finder
 from newsloom.runs.run import Run
 from newsloom.training.job import Job
 
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 class Answers:
     """A new one takes its place when the articles change. Labels and edits can change under it."""
 
-    def __init__(self, run: Run) -> None:
-        self.run, self.job = run, Job(run.job.folder)
+    def __init__(self, run: Run, finder: Finder) -> None:
+        self.run, self.job, self.finder = run, Job(run.job.folder), finder
 
     @cached_property
     def units(self) -> "Units":

@@ -252,7 +252,7 @@ class Evaluation:
             if job.number in wanted and job.has_models:
                 key = (job.number, job.has_map)
                 if key not in self._others:  # Only its figures stay in memory.
-                    other = type(self.answers)(Run(self.run.store, job))
+                    other = type(self.answers)(Run(self.run.store, job), self.answers.finder)
                     self._others[key] = Evaluation(other, self.kind)._summary()
                 rows[job.number] = self._others[key]
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Run").reset_index()

@@ -1,0 +1,74 @@
+"""Rows that can be clicked, and whose text stays literal: a see-through button lies over each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from html import escape
+from math import isnan
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from newsloom.charts.style import POLARITY
+from pages.parts import address
+
+_FAINT_TONE = 0.05  # Closer to zero than this, a mean tone is given no colour.
+
+
+@contextmanager
+def row(key: str, does: str, on_click: Callable[[], None], chosen: bool = False) -> Iterator[None]:
+    """`does` is what a screen reader says of the row. It is Markdown."""
+    with st.container(key=f"pick{'ed' * chosen}-{key}", gap=None):
+        yield
+        st.button(does, key=f"pick {key}", on_click=on_click)
+
+
+def tone(value: float) -> str:
+    """A tone as HTML."""
+    if isnan(value):
+        return '<span class="nl-tone nl-quiet" title="No tone was read">–</span>'
+    side = POLARITY["positive" if value > 0 else "negative"]
+    colour = side if abs(value) >= _FAINT_TONE else "inherit"
+    return f'<span class="nl-tone" style="color: {colour}">{round(value, 2) + 0:+.2f}</span>'
+
+
+def sparkline(counts: Sequence[int]) -> str:
+    """Small bars as HTML."""
+    tallest = max([*counts, 1])
+    bars = "".join(f'<i style="height: {count / tallest:.0%}"></i>' for count in counts)
+    return f'<span class="nl-spark">{bars}</span>' if counts else ""
+
+
+def line(name: str, articles: int, value: float, trend: Sequence[int] = ()) -> str:
+    """A name, its count and its tone as HTML."""
+    figures = f'{sparkline(trend)}<span class="nl-count">{articles:,}</span>{tone(value)}'
+    return f'<div class="nl-row"><span>{escape(name)}</span>{figures}</div>'
+
+
+def groups(
+    table: pd.DataFrame, key: str, pick: Callable[[Any], None], chosen: str | None = None
+) -> None:
+    """Each group's `name`, `articles`, `tone` and any `trend`. A click hands `pick` its `key`."""
+    with st.container(gap=None):
+        trend = '<span class="nl-spark"></span>' * ("trend" in table)
+        heads = f'<span></span>{trend}<span class="nl-count">articles</span>'
+        st.html(f'<div class="nl-row nl-quiet">{heads}<span class="nl-tone">tone</span></div>')
+        for place, own in enumerate(table.to_dict("records")):
+            name = str(own["name"])
+            with row(f"{key}-{place}", "Choose", partial(pick, own["key"]), name == chosen):
+                star = "★ " * own.get("watched", False)
+                st.html(line(star + name, own["articles"], own["tone"], own.get("trend", ())))
+
+
+def page(name: str, total: int, size: int) -> slice:
+    """The rows of the page that the address names."""
+    number = min(max(address.number(name) or 1, 1), max(-(-total // size), 1))
+    return slice((number - 1) * size, number * size)
+
+
+def pager(name: str, total: int, size: int) -> None:
+    if total > size:
+        shown = page(name, total, size).start // size + 1
+        tied = address.bound(name, shown, lambda now: None if now == 1 else now)
+        st.pagination(-(-total // size), max_visible_pages=5, **tied)
