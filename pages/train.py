@@ -1,12 +1,14 @@
 """Train: is it learning?"""
 
+from contextlib import suppress
+
 import pandas as pd
 import streamlit as st
 
+from newsloom.answers import trainings
 from newsloom.charts import plots
 from newsloom.errors import NewsloomError
-from newsloom.project import Project
-from newsloom.training.job import Job, Status
+from newsloom.project import Job, Project, Status
 from pages.parts import address, current, navigation, outputs, settings, text
 
 _FIRST_MAP = (
@@ -18,26 +20,56 @@ _FIRST_MAP = (
 def show() -> None:
     st.title("Train")
     project = current.need_articles()
-    chosen = settings.form(project)
-    if chosen is not None:
-        with text.mistakes_shown():
-            current.start_training(project, chosen)
-            st.rerun()
-
     jobs = project.jobs()
-    if not jobs:
+    job = _shown(jobs) if jobs else None
+    if (chosen := settings.form(project, job)) is not None:
+        with text.mistakes_shown():
+            current.follow(project.start_training(chosen))
+            settings.forget_changes()
+            st.rerun()
+    if job is None:
         st.caption(
             "A stack of restricted Boltzmann machines (RBMs) gives each article a code of 100 "
             "numbers, and a Helmholtz machine finds the topics. Neither sees any label."
         )
         _curves(project.settings().layer_sizes, True, Status())
         return
-    wanted = address.number("run")
-    named = [job for job in jobs if job.number == wanted]
-    job = jobs[0] if not jobs[0].has_models or not named else named[0]
+
+    table, every = trainings.trainings_table(jobs), None
+    with suppress(NewsloomError):
+        every = 0.6 if job.status().active else None
+    if len(jobs) > 1:
+        _choose_run(table, job)
     with text.mistakes_shown():
-        st.fragment(_progress, run_every=0.6 if job.status().active else None)(project, job)
-    _history(jobs)
+        st.fragment(_progress, run_every=every)(project, job)
+    tab, place = address.tabs("tab", ["Curves", "Settings", "All runs"])
+    with place, text.mistakes_shown():
+        if tab == "Curves":
+            st.fragment(_learning, run_every=every)(job)
+        elif tab == "Settings":
+            own = trainings.settings_table(job.settings)
+            outputs.table(own, f"settings of run {job.number}", width=640, height="content")
+        else:
+            outputs.table(table, "runs")
+            if st.button(f"Delete run {job.number}…"):
+                _confirm_deletion(job)
+
+
+def _shown(jobs: list[Job]) -> Job:
+    """The run that was chosen here, or else the open one, unless the latest has no models."""
+    by_number = {job.number: job for job in jobs}
+    newest_ready = next((job for job in jobs if job.has_models), None)
+    opened = by_number.get(address.number("run") or 0, jobs[0])
+    return by_number.get(address.number("job") or 0, jobs[0] if opened is newest_ready else opened)
+
+
+def _choose_run(table: pd.DataFrame, shown: Job) -> None:
+    ends = table["State"].where(table["State"].isin(["stopped", "failed", "damaged"]), "")
+    titles = {
+        number: " · ".join(filter(None, [f"Run {number}", end, line[:90]]))
+        for number, end, line in zip(table["Run"], ends, table["Settings"], strict=True)
+    }
+    address.choose("job", "Run to show", titles, shown.number, label_visibility="collapsed")
 
 
 def _progress(project: Project, job: Job) -> None:
@@ -45,7 +77,7 @@ def _progress(project: Project, job: Job) -> None:
     if status.active:
         with st.container(horizontal=True, vertical_alignment="center"):
             left = "" if status.seconds_left is None else f", {_duration(status.seconds_left)} left"
-            st.progress(min(status.fraction, 1.0), f"**Run {job.number}** · {status.stage}{left}")
+            st.progress(status.fraction, f"**Run {job.number}** · {status.stage}{left}")
             if st.button("Stop", icon=":material/stop:"):
                 job.stop()
                 st.rerun()
@@ -62,7 +94,10 @@ def _progress(project: Project, job: Job) -> None:
                 ("units", "Read the units"),
             ):
                 navigation.link(page, label, run=job.number)
-    _curves(job.settings.layer_sizes, job.settings.fine_tune, status)
+
+
+def _learning(job: Job) -> None:
+    _curves(job.settings.layer_sizes, job.settings.fine_tune, job.status())
 
 
 def _duration(seconds: float) -> str:
@@ -79,7 +114,7 @@ def _ended_early(project: Project, job: Job, status: Status) -> None:
         if job.has_models:
             job.start()
         else:
-            current.start_training(project, job.settings)
+            current.follow(project.train_again(job.number))
         st.rerun()
 
 
@@ -124,28 +159,6 @@ def _panel(title: str, points: pd.DataFrame, unit: str) -> None:
             st.container(height=190, border=True).caption("Not started")
         else:
             outputs.chart(plots.curves(points, unit), f"curve {title}")
-
-
-def _describe(job: Job) -> dict[str, object]:
-    try:
-        status, own = job.status(), job.settings
-    except NewsloomError as error:
-        return {"Run": job.number, "State": "damaged", "Note": str(error)}
-    facts = {
-        "Run": job.number,
-        "Started": job.created[:16].replace("T", " "),
-        "State": status.state,
-    }
-    return facts | {"Preset": own.preset, "Seed": own.seed, "Note": status.reason}
-
-
-def _history(jobs: list[Job]) -> None:
-    with st.expander(f"All runs ({len(jobs)})"):
-        outputs.table(pd.DataFrame(map(_describe, jobs)), "runs")
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            number = st.selectbox("Run", [job.number for job in jobs], width=120)
-            if st.button("Delete this run…"):
-                _confirm_deletion(next(job for job in jobs if job.number == number))
 
 
 @st.dialog("Delete this run?")

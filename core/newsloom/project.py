@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
 
@@ -131,6 +132,13 @@ class Project(collection.Collection):
         """A preset with the project's own word lists, and any changes."""
         return Settings.of(preset, **(self.edits.word_lists() | changes))
 
+    def settings_of(self, run: int | None = None) -> Settings:
+        """A run's own settings with today's word lists. By default the last one started."""
+        jobs = [job for job in self.jobs() if run in (None, job.number)]
+        if run is not None and not jobs:
+            raise NewsloomError(f"There is no run {run}.")
+        return replace(jobs[0].settings, **self.edits.word_lists()) if jobs else self.settings()
+
     def _new_job(self, settings: Settings) -> Job:
         from newsloom.training.checks import check_training
 
@@ -155,6 +163,10 @@ class Project(collection.Collection):
         job = self._new_job(settings or self.settings())
         job.start()
         return job
+
+    def train_again(self, run: int | None = None) -> Job:
+        """Start a new run in the background, with `settings_of(run)` and today's articles."""
+        return self.start_training(self.settings_of(run))
 
     def jobs(self) -> list[Job]:
         """Every training, finished or not, newest first."""

@@ -164,7 +164,7 @@ def _next_step(project: Project, outcome: Outcome) -> None:
         if run is not None:
             navigation.link("map", "See the map")
     if train:
-        current.start_training(project)
+        current.train_again(project)
         leave("Browse")
         navigation.go("train")
 

@@ -7,9 +7,8 @@ import streamlit as st
 
 from newsloom.errors import NewsloomError
 from newsloom.intake import sample_project
-from newsloom.project import Answers, Project
+from newsloom.project import Answers, Job, Project
 from newsloom.runs.run import Run
-from newsloom.runs.settings import Settings
 from newsloom.storage.home import project_folders
 from pages.parts import address, navigation
 
@@ -47,8 +46,15 @@ def training(opened: Project) -> bool:
     return False
 
 
-def start_training(opened: Project, settings: Settings | None = None) -> None:
-    address.open_run(opened.start_training(settings).number)
+def follow(job: Job) -> None:
+    """Make a training that has just started the open run."""
+    address.open_run(job.number)
+
+
+def train_again(opened: Project) -> None:
+    """Train as the open run was trained, or as the last attempt was, or else by default."""
+    ready = run()
+    follow(opened.train_again(None if ready is None else ready.number))
 
 
 def open_sample() -> Project:
@@ -63,7 +69,7 @@ def offer_start() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Train on the sample", type="primary", icon=":material/play_arrow:"):
             if not (sample := open_sample()).jobs():
-                start_training(sample)
+                follow(sample.start_training())
             navigation.go("train")
         navigation.link("articles", "Upload your own articles")
 
@@ -99,5 +105,5 @@ def _offer_training(opened: Project) -> None:
     else:
         st.info("This page needs trained models. Training takes seconds, and you can watch it.")
         if st.button("Train the models", type="primary", icon=":material/play_arrow:"):
-            start_training(opened)
+            train_again(opened)
             navigation.go("train")

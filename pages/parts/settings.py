@@ -1,98 +1,84 @@
-"""The Train button, with the settings folded away beside it."""
+"""The Train button, with the settings folded away beside it. The address holds what was changed."""
 
-import re
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
+from newsloom.answers.trainings import ADVANCED, PRESET_TITLES, TOPICS, Option
 from newsloom.errors import NewsloomError
-from newsloom.project import Project
-from newsloom.runs.settings import Settings
-from newsloom.text.tokenize.forms import WORD_CLASSES
-from newsloom.text.tokenize.languages import LANGUAGES
-from newsloom.training.checks import MOST_TOPICS
+from newsloom.project import Job, Project, Settings
 from pages.parts import address, text
 
-_PRESETS = {
-    "default": "Newsloom's defaults",
-    "yanagimoto": "Yanagimoto's paper",
-    "chang-zhang": "Chang and Zhang's paper",
+_AS_RUN = "run"
+_PARAMETERS = {TOPICS.name: "topics"} | {
+    option.name: f"set_{option.name}" for group in ADVANCED.values() for option in group
 }
 
 
-def form(project: Project) -> Settings | None:
-    """The settings to train with, when the button has just been clicked."""
-    bar = st.container(horizontal=True, vertical_alignment="bottom")
-    clicked = bar.button("Train", type="primary", icon=":material/play_arrow:", width=130)
-    topics = bar.number_input(
-        "Topics",
-        2,
-        MOST_TOPICS,
-        min(
-            max(address.number("topics") or project.settings().topics_for(len(project.ids)), 2),
-            MOST_TOPICS,
-        ),
-        width=130,
-        help="The Evaluate page can suggest a number.",
-    )
-    preset = bar.selectbox(
-        "Preset",
-        _PRESETS,
-        format_func=_PRESETS.__getitem__,
-        width=230,
-        help="The papers' settings are there to compare with. They do worse than the defaults.",
-    )
-    with bar.popover("Advanced", icon=":material/tune:"), st.container(width=620):
-        changes = _advanced(project.settings(preset))
+def form(project: Project, shown: Job | None) -> Settings | None:
+    """The settings to train with, when the button has just been clicked.
+
+    They start from those of the run that is `shown`, with today's word lists.
+    """
+    starts = {name: project.settings(name) for name in PRESET_TITLES}
+    titles = dict(PRESET_TITLES)
+    with suppress(NewsloomError):  # A damaged run is reported below the form.
+        if shown is not None:
+            starts[_AS_RUN] = project.settings_of(shown.number)
+            titles = {_AS_RUN: f"As run {shown.number}"} | titles
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        clicked = st.button("Train", type="primary", icon=":material/play_arrow:", width=130)
+        topics = st.container(width=150)
+        papers = "The papers' settings are there to compare with. They do worse than the defaults."
+        advanced = [name for name in _PARAMETERS.values() if name != "topics"]
+        start = starts[
+            address.choose("preset", "Settings", titles, clears=advanced, width=230, help=papers)
+        ]
+        with topics:
+            asked = {TOPICS: _ask(TOPICS, start)}
+        with st.popover("Advanced", icon=":material/tune:"), st.container(width=620):
+            for column, (title, group) in zip(st.columns(3), ADVANCED.items(), strict=True):
+                with column:
+                    st.markdown(f"**{title}**")
+                    asked |= {option: _ask(option, start) for option in group}
     if clicked:
         with text.mistakes_shown():
-            changes["layer_sizes"] = _sizes(changes["layer_sizes"])
-            return project.settings(preset, n_topics=topics, **changes)
+            return replace(start, **{own.name: own.read(typed) for own, typed in asked.items()})
     return None
 
 
-def _sizes(typed: str) -> tuple[int, ...]:
-    sizes = re.split(r"[\s,-]+", typed.strip())
-    if not all(size.isdecimal() and len(size) < 10 for size in sizes):
-        raise NewsloomError(f"{typed!r} is not a list of layer sizes. Write it like 500-250-100.")
-    return tuple(map(int, sizes))
+def forget_changes() -> None:
+    """Once they are a run's own."""
+    address.put(preset=None, **dict.fromkeys(_PARAMETERS.values()))
 
 
-def _advanced(start: Settings) -> dict[str, Any]:
-    changes: dict[str, Any] = {}
+def _ask(option: Option, start: Settings) -> str:
+    """Show one setting's control, and return its value as text."""
+    name, value = _PARAMETERS[option.name], getattr(start, option.name)
+    usual = option.written(value)
+    if option.kind == "sizes":  # A slip stays in the box, and is reported when Train is clicked.
+        value = address.get(name) or usual
+    else:
+        with suppress(NewsloomError):
+            value = option.read(address.get(name) or usual)
 
-    def ask(widget: Any, name: str, label: str, **options: Any) -> None:
-        options.setdefault("value", getattr(start, name))
-        changes[name] = widget(label, key=f"{start.preset} {name}", **options)
+    def change(new: Any) -> str | None:
+        return None if option.written(new) == usual else option.written(new)
 
-    def choose(column: Any, name: str, label: str, choices: dict[str, str]) -> None:
-        index, key = list(choices).index(getattr(start, name)), f"{start.preset} {name}"
-        changes[name] = column.selectbox(label, choices, index, choices.__getitem__, key=key)
-
-    words, code, topics = st.columns(3)
-    words.markdown("**Words**")
-    choose(words, "language", "Language", {"auto": "Detect", **LANGUAGES})
-    classes = {name: name.capitalize() for name in WORD_CLASSES} | {
-        "paper": "Adjectives, sahen stems"
-    }
-    choose(words, "word_classes", "Word classes", classes)
-    ask(words.number_input, "max_words", "Vocabulary size", min_value=10, step=1000)
-    ask(words.number_input, "seed", "Seed", min_value=0)
-    ask(words.checkbox, "stem", "Join inflections")
-
-    code.markdown("**RBMs**")
-    ask(code.text_input, "layer_sizes", "Layer sizes", value="-".join(map(str, start.layer_sizes)))
-    choose(code, "units", "Units", {"softmax": "Softmax, linear code", "binary": "All binary"})
-    ask(code.number_input, "epochs", "Epochs", min_value=1, placeholder="A fixed budget")
-    ask(code.number_input, "batch_size", "Batch size", min_value=1)
-    ask(code.number_input, "learning_rate", "Learning rate", step=0.001, format="%.4f")
-    ask(code.checkbox, "fine_tune", "Fine-tune")
-
-    topics.markdown("**Helmholtz machine**")
-    choose(topics, "inputs", "Inputs", {"counts": "Counts", "binary": "Binary"})
-    choose(topics, "weighting", "Weighting", {"tfidf": "TF-IDF", "none": "None"})
-    choose(topics, "init", "Start", {"lsa": "Informed (LSA)", "random": "Random"})
-    ask(topics.number_input, "steps", "Wake-sleep updates", min_value=0, placeholder="Automatic")
-    ask(topics.number_input, "spare_units", "Spare units", min_value=0, max_value=20)
-    ask(topics.checkbox, "background", "Background unit")
-    return changes
+    bound = address.bound(name, value, change)
+    if option.kind == "choice":
+        st.selectbox(option.title, option.choices, format_func=option.shown, **bound)
+    elif option.kind == "switch":
+        st.checkbox(option.title, **bound)
+    elif option.kind == "sizes":
+        st.text_input(option.title, **bound)
+    elif option.kind == "rate":
+        st.number_input(option.title, step=0.001, format="%.4f", **bound)
+    else:
+        empty: Any = None if option.kind == "optional" else "min"
+        limits = (option.least, option.most)
+        st.number_input(option.title, *limits, empty, placeholder="Automatic", **bound)
+    return option.written(value)

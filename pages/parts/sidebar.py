@@ -87,5 +87,5 @@ def _follow(opened: Project, seen: list[tuple[bool, bool]]) -> None:
         st.rerun()
     for job in opened.jobs():
         if (status := job.status()).active:
-            verb = {"queued": "waiting", "mapping": "drawing the map"}.get(status.state, "training")
-            st.progress(min(status.fraction, 1.0), f"Run {job.number}: {verb}")
+            verb = {"queued": "waiting", "mapping": "finishing"}.get(status.state, "training")
+            st.progress(status.fraction, f"Run {job.number}: {verb}")

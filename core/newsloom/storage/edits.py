@@ -59,6 +59,6 @@ class Edits:
             row = (run, layer, int(unit), name)
             session.execute("REPLACE INTO unit_names VALUES (?, ?, ?, ?)", row)
 
-    def word_lists(self) -> dict[str, tuple[str, ...]]:
+    def word_lists(self) -> dict[str, Any]:
         """The three `Settings` of `WORD_LISTS` that every new run takes from the project."""
         return {name: tuple(self.get(name, ())) for name in WORD_LISTS}

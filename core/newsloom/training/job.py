@@ -50,6 +50,10 @@ class Status:
     curves: list[dict[str, Any]] = field(default_factory=list)  # stage, step, steps, measure, value
     topic_words: list[list[str]] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        # To a progress bar, the whole number 1 means 1%.
+        object.__setattr__(self, "fraction", min(float(self.fraction), 1.0))
+
     @property
     def active(self) -> bool:
         return self.state in _ACTIVE

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
@@ -43,6 +42,7 @@ def carry_out(
                 wait_for_map = until_mapped.enter_context(_mapper(job))
                 if not job.has_models:
                     _train(Store(job.folder.parents[1]), job, tracker)
+            tracker.finishing("Preparing the answers")
             catch_up()
             wait_for_map(tracker)
     except (Stopped, KeyboardInterrupt):
@@ -69,7 +69,7 @@ def _turn_to_train(tracker: Tracker) -> Iterator[None]:
         try:
             lock.acquire(timeout=0.1)
         except Timeout:
-            tracker.show(Status("queued", "Waiting for another training to finish"))
+            tracker.waiting()
     try:
         yield
     finally:
@@ -83,11 +83,8 @@ def _mapper(job: Job) -> Iterator[Callable[[Tracker], None]]:
         child = start_worker("map", job.folder)
 
     def wait(tracker: Tracker) -> None:
-        mapping = replace(
-            tracker.status, state="mapping", stage="Drawing the map", fraction=1, seconds_left=None
-        )
         while child.poll() is None and not job.has_map:
-            tracker.show(mapping)
+            tracker.finishing("Drawing the map")
             time.sleep(0.05)
         if not job.has_map:
             log = (job.folder / "map.log").read_text(encoding="utf-8", errors="replace")

@@ -13,6 +13,10 @@ from newsloom.runs.settings import Settings
 from newsloom.training.job import Job, Status, Stopped
 
 _SECONDS_BETWEEN_WRITES = 0.25
+# The rest of the bar is for what follows the models: the answers that are stored, and the map.
+_MODELS_SHARE = 0.85
+# That rest has no count of steps, so the bar covers half of what is left in this many seconds.
+_SECONDS_TO_HALVE = 6
 _TITLES = {"reading": "Splitting the articles into words", "saving": "Encoding every article"}
 
 
@@ -21,10 +25,11 @@ class Tracker:
         self.status = job.status()
         self._job, self._watch = job, watch
         self._costs: dict[str, float] = {}
-        self._written = self._began = 0.0
+        self._written = self._began = self._models_ready = 0.0
 
     def show(self, status: Status) -> None:
         """Publish a status, though not at every update. This is where a stop takes effect."""
+        status = replace(status, fraction=max(status.fraction, self.status.fraction))
         turned = (status.state, status.stage) != (self.status.state, self.status.stage)
         self.status = status
         if turned or time.monotonic() - self._written > _SECONDS_BETWEEN_WRITES:
@@ -61,7 +66,7 @@ class Tracker:
             self.status,
             state="training",
             stage=_TITLES.get(stage) or stage_title(stage),
-            fraction=float(done / total),
+            fraction=_MODELS_SHARE * done / total,
             seconds_left=float((total - done) * pace),
         )
         self.show(status)
@@ -77,6 +82,19 @@ class Tracker:
             listed = [[words[column] for column in row] for row in progress.top_words]
             self.status = replace(self.status, topic_words=listed)
         self._advance(progress.stage, progress.step / max(progress.steps, 1))
+
+    def waiting(self) -> None:
+        self.show(
+            replace(self.status, state="queued", stage="Waiting for another training to finish")
+        )
+
+    def finishing(self, stage: str) -> None:
+        self._models_ready = self._models_ready or time.monotonic()
+        left = 0.5 ** ((time.monotonic() - self._models_ready) / _SECONDS_TO_HALVE)
+        fraction = 1 - (1 - _MODELS_SHARE) * left
+        self.show(
+            replace(self.status, state="mapping", stage=stage, fraction=fraction, seconds_left=None)
+        )
 
     def saving(self, topic_words: list[list[str]]) -> None:
         self.status = replace(self.status, topic_words=topic_words)
