@@ -57,13 +57,13 @@ def removed_articles(store: Store) -> pd.DataFrame:
 def marks_table(store: Store) -> pd.DataFrame:
     """Each `mark` in the files' labels, commonest first, with its `articles` and `meaning`.
 
-    The meaning is empty for "no label". A mark that files were told to read in different ways has
-    the meaning that most of its articles have.
+    The meaning is empty for "no label". Where files were told different things, a mark counts as
+    having no meaning yet, so that giving it one settles them all.
     """
     marks = store.article_table.labelling.marks.drop_duplicates(["row", "mark"], keep="last")
-    pairs = marks.assign(label=marks["label"].fillna(""))[["mark", "label"]].value_counts()
-    table = pairs.reset_index().groupby("mark", sort=False).agg({"count": "sum", "label": "first"})
-    table = table.rename(columns={"count": "articles", "label": "meaning"}).reset_index()
+    meanings = marks["label"].fillna("").groupby(marks["mark"], sort=False)
+    table = meanings.agg(articles="size", meaning="first", kinds="nunique").reset_index()
+    table["meaning"] = table["meaning"].where(table.pop("kinds") == 1, table["mark"])
     return table.sort_values("articles", ascending=False, kind="stable", ignore_index=True)
 
 

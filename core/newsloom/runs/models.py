@@ -63,12 +63,13 @@ class Models:
         self, results: Results, articles: pd.DataFrame, fingerprints: Ints, imports: Imports
     ) -> Batch | None:
         """The results that these articles still lack, or None if they lack none."""
-        from newsloom.models.neighbours import dense_neighbours
-        from newsloom.text.duplicates.copies import group_copies, group_families
-
         lacking = (results.positions(fingerprints) < 0) & ~pd.Index(fingerprints).duplicated()
         if not lacking.any():
             return None
+
+        from newsloom.models.neighbours import dense_neighbours
+        from newsloom.text.duplicates.copies import group_copies, group_families
+
         texts, counter = (
             full_texts(articles[lacking]),
             self.counter.with_words(results.added_words()),

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from newsloom.corpus.articles import ORIGINAL_LABEL, POLARITIES, extra_columns, stems
+from newsloom.corpus.articles import POLARITIES, extra_columns, stems
 from newsloom.corpus.report import Report
 from newsloom.storage import files, layout, matching
 from newsloom.storage.database import Database, Session
@@ -43,6 +43,7 @@ def migrate(folder: Path, edits: Format1Edits | None = None) -> None:
     files.discard(folder / f"{layout.DATABASE}-journal")
     database.create()
     imports = Imports(database, folder / "imports")
+    meanings: dict[int, dict[str, str]] = {}
     with imports.changing() as (session, _):
         for (when, report), part in zip(reports, _parts(articles, reports), strict=True):
             entry = Import(0, "articles", when, None, "", {}, report, False, False, False)
@@ -52,8 +53,8 @@ def migrate(folder: Path, edits: Format1Edits | None = None) -> None:
             name = imports.write_folder(own.drop(columns=unused), None) if len(own) else None
             number = imports.record(session, replace(entry, folder=name, invented=invented)).number
             matching.store_rows(session, number, _with_own_ids(rows.iloc[part]))
-            if ORIGINAL_LABEL in own:
-                Meanings.give(session, number, _meanings(rows.iloc[part]))
+            meanings[number] = _meanings(rows.iloc[part])
+        _give_meanings(session, meanings)
         with files.loading(folder / "edits.sqlite"):
             _copy_edits(session, edits, rows.set_index("id")["key"])
 
@@ -114,8 +115,17 @@ def _with_own_ids(rows: pd.DataFrame) -> pd.DataFrame:
 def _meanings(rows: pd.DataFrame) -> dict[str, str]:
     """The marks that were given one meaning throughout an import."""
     pairs = rows[["mark", "label"]].dropna(subset="mark").fillna("").drop_duplicates()
-    pairs = pairs[~pairs["mark"].duplicated(keep=False) & (pairs["mark"] != pairs["label"])]
+    pairs = pairs[~pairs["mark"].duplicated(keep=False)]
     return dict(zip(pairs["mark"], pairs["label"], strict=True))
+
+
+def _give_meanings(session: Session, meanings: dict[int, dict[str, str]]) -> None:
+    """Every import keeps its labels as they were, and files added from now on get the meanings."""
+    mapped = {mark for own in meanings.values() for mark in own if own[mark] != mark}
+    for unmapped in (True, False):
+        for number, own in meanings.items():
+            marks = [mark for mark in own if mark in mapped and (own[mark] == mark) == unmapped]
+            Meanings.give(session, number, {mark: own[mark] for mark in marks})
 
 
 def _copy_edits(session: Session, edits: Format1Edits, keys: pd.Series) -> None:
