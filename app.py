@@ -12,7 +12,7 @@ from newsloom.resources import ASSETS
 from newsloom.server.guard import Guard, new_key
 from newsloom.server.welcome import OPEN_BROWSER, Listener, welcome
 from newsloom.training.worker import warm_up_in_background
-from pages.parts import navigation, sidebar, text
+from pages.parts import map_files, navigation, sidebar, text
 
 _KEY = new_key()
 
@@ -45,6 +45,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 app = st.App(
     main,
     lifespan=lifespan,
+    routes=[map_files.ROUTE],
     middleware=[Middleware(Guard, key=_KEY)],
     on_script_error=text.show_mistake,
 )

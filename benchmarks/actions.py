@@ -70,7 +70,7 @@ def on_pages(folder: Path) -> dict[str, str]:
         "Train": lambda turn: show("train"),
         "Map": lambda turn: show("map"),
         "Map: click": lambda turn: show("map", article=ids[turn]),
-        "Map: search": lambda turn: show("map", {"map search": word[turn]}),
+        "Map: search": lambda turn: show("map", q=word[turn]),
         "Similar": lambda turn: show("similar", article=ids[turn]),
         "Units: a topic": lambda turn: show("units", unit=turn),
         "Units: a code unit's articles": lambda turn: ranked(layer="code", unit=turn),

@@ -267,8 +267,7 @@ class Project(collection.Collection):
         self, colour: str = "label", *, guided: bool = False, run: int | None = None
     ) -> "Figure":
         """The map, coloured by "label", "guess", "topic", "date" or one of the files' columns."""
-        view = self.answers(run).map.view(guided)
-        return view.figure(view.colouring(colour))
+        return self.answers(run).map.figure(colour, guided)
 
     def export(self, path: PathLike, run: int | None = None) -> None:
         """Save `table()` as .csv, .xlsx or .parquet."""

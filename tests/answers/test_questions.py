@@ -170,15 +170,8 @@ def test_a_label_on_one_direction_word_teaches_its_like():
         assert chances.argmax(axis=1).tolist() == labels * 3
 
 
-def test_a_sampled_map_keeps_the_labelled_and_a_lasso_covers_all(project, monkeypatch):
-    monkeypatch.setattr(tables, "MOST_DRAWN", 400)
+def test_a_selection_has_its_words_and_its_labels(project):
     run = project.run()
-    atlas = project.answers().map.view()
-    assert (
-        set(np.flatnonzero(run.articles["label"].notna())) <= set(atlas.rows)
-        and len(atlas.rows) < 500
-    )
-    assert len(atlas.within(np.array([[-999, -999], [999, -999], [0, 999]]))) == 500
     banks = np.flatnonzero(run.articles["sector"] == "Banking")
     assert {"bank", "banks", "lender", "loan", "loans"} & set(
         tables.marking_words(run, banks)["word"]

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+import pandas as pd
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -38,12 +39,13 @@ def serving(home, command=(sys.executable, "-m", "newsloom")):
 
 
 @contextmanager
-def browsing(width=1400, height=900, scheme="light"):
+def browsing(width=1400, height=900, scheme="light", has_touch=False):
     """Yields a Playwright page."""
     with sync_playwright() as playwright:
         arguments = [*_QUIET, "--enable-unsafe-swiftshader"]  # WebGL without a graphics card
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
-        page = browser.new_page(viewport={"width": width, "height": height}, color_scheme=scheme)
+        size = {"width": width, "height": height}
+        page = browser.new_page(viewport=size, color_scheme=scheme, has_touch=has_touch)
         page.set_default_timeout(60_000)
         yield page
         browser.close()
@@ -73,40 +75,44 @@ def choose(page, label, option):
 
 
 def map_points(page):
-    """The place on the screen of each point of the map, by its row."""
-    page.locator(".js-plotly-plot canvas").first.wait_for()
-    return page.evaluate(
+    """The `row`, `x` and `y` on the screen of each lit point of the map, once it is at rest."""
+    page.wait_for_function(
         """() => {
-            const plot = document.querySelector('.st-key-map .js-plotly-plot');
-            const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout;
-            return plot._fullData.filter(trace => trace.customdata).flatMap(trace =>
-                Array.from(trace.customdata, (row, i) => [
-                    row,
-                    box.x + xaxis._offset + xaxis.l2p(trace.x[i]),
-                    box.y + yaxis._offset + yaxis.l2p(trace.y[i]),
-                ]));
+            const map = document.querySelector('.nl-map[data-lit]')?.live;
+            return map && !map.resting && map.data === map.latest && map.parts.headlines;
         }"""
     )
-
-
-def click_point(page, x, y):
-    """Plotly takes a click only on a point that it has seen hovered."""
-    page.mouse.move(x - 1, y - 1)
-    page.mouse.move(x, y)
-    page.locator(".hovertext").first.wait_for()
-    page.mouse.click(x, y)
-    settle(page)
+    points = page.evaluate(
+        """() => {
+            const map = document.querySelector('.nl-map').live;
+            const {x, y} = map.stage.getBoundingClientRect(), {lit, lefts, tops} = map.view;
+            return lit.map(row => [row, x + lefts[row], y + tops[row]]);
+        }"""
+    )
+    return pd.DataFrame(points, columns=["row", "x", "y"]).set_index("row")
 
 
 def lasso(page, corners):
-    page.get_by_text("Lasso", exact=True).click()
-    settle(page)
-    page.wait_for_function(
-        "document.querySelector('.js-plotly-plot')._fullLayout.dragmode == 'lasso'"
-    )
+    page.keyboard.down("Shift")
     page.mouse.move(*corners[0])
     page.mouse.down()
     for corner in corners[1:]:
-        page.mouse.move(*corner, steps=4)
+        page.mouse.move(*corner, steps=2)
     page.mouse.up()
+    page.keyboard.up("Shift")
+    settle(page)
+
+
+def touch(page, *paths, pause=0.0):
+    """Move a finger along each path at once, `pause` seconds after putting them down."""
+    session, began = page.context.new_cdp_session(page), time.time()
+    steps = [
+        ("touchMove" if index else "touchStart", places)
+        for index, places in enumerate(zip(*paths, strict=True))
+    ]
+    for index, (kind, places) in enumerate([*steps, ("touchEnd", [])]):
+        fingers = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(places)]
+        when = began + 0.02 * index + pause * (index > 0)
+        event = {"type": kind, "touchPoints": fingers, "timestamp": when}
+        session.send("Input.dispatchTouchEvent", event)
     settle(page)

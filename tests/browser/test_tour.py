@@ -3,7 +3,6 @@
 import csv
 import re
 
-import pandas as pd
 from playwright.sync_api import expect
 
 from newsloom import Project
@@ -11,7 +10,6 @@ from pages.parts.navigation import PAGES
 from tests.browser.driver import (
     browsing,
     choose,
-    click_point,
     lasso,
     map_points,
     serving,
@@ -79,20 +77,20 @@ def test_a_full_tour_keeps_text_as_text_and_asks_no_other_host(project, news):
             click(page, tab, "tab")
 
         visit(page, "Map")
-        points = pd.DataFrame(map_points(page), columns=["row", "x", "y"])
-        top = points.loc[points["y"].idxmax()]
-        click_point(page, top["x"], top["y"])
-        expect(page.get_by_text("Its neighbours")).to_be_visible()
-        assert "article=" in page.url
+        points = map_points(page)
+        page.mouse.move(*points.loc[len(project.ids) - 1])
+        expect(page.get_by_role("tooltip")).to_be_visible()
         left, right = points["x"].min() - 5, points["x"].median()
         low, high = points["y"].min() - 5, points["y"].max() + 5
         lasso(page, [(left, high), (right, high), (right, low), (left, low)])
-        heading = page.get_by_role("heading", name=re.compile(r"\d+ selected"))
+        expect(page).to_have_url(re.compile("lasso="))
+        heading = page.locator(".st-key-beside").get_by_text(re.compile(r"^\d+ articles$"))
+        settle(page)
         selected = int(heading.inner_text().split()[0])
         assert 200 < selected < 320
         for colouring in ("Topic", "Column: =", "A unit"):
             choose(page, "Colour by", colouring)
-            expect(heading).to_have_text(f"{selected} selected")
+            expect(heading).to_have_text(f"{selected} articles")
         page.locator("[class*=st-key-download-selection]").get_by_role("button").first.click()
         with page.expect_download() as download:
             page.get_by_role("button", name="CSV").click()

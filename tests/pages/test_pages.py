@@ -73,9 +73,9 @@ def test_every_view_of_a_tiny_unlabelled_project_opens(name, tiny, monkeypatch):
 
 
 def test_the_map_says_when_it_is_only_a_quick_layout(project):
-    assert not open_page("map").warning
+    assert "Quick layout" not in html(open_page("map"))
     (project.folder / "runs/1/map.parquet").unlink()
-    assert "Quick layout" in open_page("map").warning[0].value
+    assert "Quick layout" in html(open_page("map"))
 
 
 def test_pasted_text_gets_a_topic_and_a_guess_unless_it_is_foreign(project, news):

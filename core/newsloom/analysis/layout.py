@@ -11,6 +11,10 @@ MOST_LAID_OUT = 30_000
 _NEIGHBOURS = 15
 _SMALL = 5000
 _FEWEST_FOR_UMAP = 8
+# An empty band may take this share of the map, which is enough to show that it parts two islands.
+_WIDEST_SEA = 0.02
+# Bands are measured between this many of the articles, so a few strays do not break one up.
+_KNOTS = 2000
 
 
 def quick_layout(codes: Floats) -> Floats:
@@ -89,6 +93,26 @@ def pulled_apart(places: Floats, probabilities: Floats) -> Floats:
     pull = probabilities**4 / (probabilities**4).sum(axis=1, keepdims=True)
     homes = reach * np.column_stack([np.cos(angles), np.sin(angles)])
     return np.asarray(places - np.nanmean(places, axis=0) + pull @ homes, np.float32)
+
+
+def fitted(places: Floats) -> Floats:
+    """The places stretched over the unit square, with wide stretches of empty sea narrowed.
+
+    UMAP puts an unconnected island anywhere, and it would squash the rest into a corner. Left and
+    right, and up and down, stay in order.
+    """
+    return np.column_stack([_fitted_line(line) for line in places.T]).astype(np.float32)
+
+
+def _fitted_line(line: Floats) -> Floats:
+    known = np.sort(line[~np.isnan(line)])
+    knots = np.unique(np.append(known[:: len(known) // _KNOTS + 1], known[-1:]))
+    if len(knots) < 2:
+        return np.where(np.isnan(line), np.nan, 0.5)
+    gaps, widest = np.diff(knots).astype(float), max(_WIDEST_SEA, 8 / len(knots))
+    for _ in range(30):  # Narrowing one gap makes the others a larger share of the whole.
+        gaps = np.minimum(gaps, widest * gaps.sum())
+    return np.asarray(np.interp(line, knots, np.append(0, gaps.cumsum() / gaps.sum())))
 
 
 def inside(places: Floats, outline: Floats) -> Bools:

@@ -13,7 +13,7 @@ from newsloom.training.job import Job
 if TYPE_CHECKING:
     from newsloom.answers.evaluation import Evaluations
     from newsloom.answers.guesses import Guessing
-    from newsloom.answers.map import Maps
+    from newsloom.answers.map import ArticleMap
     from newsloom.answers.polarity import PolarityResults
     from newsloom.answers.similar import Similar
     from newsloom.answers.topic_trials import TopicTrials
@@ -51,10 +51,10 @@ class Answers:
         return Similar(self)
 
     @cached_property
-    def map(self) -> "Maps":
-        from newsloom.answers.map import Maps
+    def map(self) -> "ArticleMap":
+        from newsloom.answers.map import ArticleMap
 
-        return Maps(self)
+        return ArticleMap(self)
 
     @cached_property
     def evaluation(self) -> "Evaluations":

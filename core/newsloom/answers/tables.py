@@ -53,17 +53,6 @@ def article_table(answers: "Answers", rows: Ints | None = None, codes: bool = Tr
     return pd.concat([articles, *parts], axis="columns")
 
 
-def drawn_rows(run: Run) -> Ints:
-    """What a map draws: all the articles, or a fair sample with every one of a few labels."""
-    labelled = np.flatnonzero(run.articles["label"].notna().to_numpy() & run.known)
-    rows = run.sample(MOST_DRAWN)
-    if len(labelled) > MOST_DRAWN // 4 and len(run.distinct) > MOST_DRAWN:
-        return rows
-    # A labelled copy stands for its group, on the one point that they share.
-    rows = np.concatenate([labelled, rows])
-    return np.sort(rows[np.unique(run.copy_of[rows], return_index=True)[1]])
-
-
 def marking_words(run: Run, rows: Ints, count: int = 12) -> pd.DataFrame:
     """The words that set these articles apart, with the share that holds each, here and overall."""
     rows = np.unique(run.copy_of[rows])

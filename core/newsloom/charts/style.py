@@ -12,11 +12,14 @@ SECOND = "#e0912f"
 GREY = "#8d93a1"
 FAINT = "rgba(141,147,161,0.35)"
 POLARITY = {"positive": "#1f8fdb", "negative": "#e5601b", "neutral": "#9a9c94"}
-# Paul Tol's and Okabe and Ito's sets come first.
+# Paul Tol's and Okabe and Ito's sets come first. There is one for each of 40 topics.
 CATEGORIES = (
     "#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#ee7733", "#009988",
     "#9467bd", "#a6761d", "#ffaabb", "#99cc66", "#cc3311", "#7788ff", "#dd77cc", "#667722",
     "#44ddbb", "#996666", "#f0b030", "#8899aa",
+    "#2f9fd0", "#c2477e", "#55b04f", "#d9a066", "#7a55d6", "#1f7f7a", "#e8559f", "#a3a300",
+    "#b79cf0", "#b5541c", "#5fb3a1", "#ff8f70", "#3d5fe0", "#8f4fa0", "#7fa8d9", "#bb4444",
+    "#4f8f5f", "#c98fa8", "#8a7a4a", "#c040d0",
 )  # fmt: skip
 SCALE = [[0, "#c9cfdd"], [0.5, "#7f8fe6"], [0.8, "#a63aa0"], [1, "#e5401b"]]
 

@@ -104,12 +104,11 @@ def _pair(*parts: str) -> str:
 
 def _map(answers: Answers) -> list[str]:
     run = answers.run
-    atlas = answers.map.view()
-    drawn = f" A random {len(atlas.rows):,} are drawn." * (len(atlas.rows) < len(run.distinct))
+    drawn = f" A random {tables.MOST_DRAWN:,} are drawn." * (len(run.distinct) > tables.MOST_DRAWN)
     quick = " This is a quick layout: UMAP's map was not ready." * (not run.job.has_map)
     return [
         _text(f"Each point is an article, near those like it. Hover for headlines.{drawn}{quick}"),
-        _figure("By topic", atlas.figure(atlas.colouring("topic"))),
+        _figure("By topic", answers.map.figure("topic", most=tables.MOST_DRAWN)),
     ]
 
 
@@ -145,11 +144,7 @@ def _polarity(answers: Answers) -> list[str]:
     mix, guesses = tables.label_mix(answers, run.distinct), answers.guessing.guesses()
     if mix.empty:
         return [_text("No article has a label, so there is nothing to say about polarity.")]
-    atlas, findings, score = (
-        answers.map.view(),
-        answers.polarity,
-        guesses.score if guesses else None,
-    )
+    findings, score = answers.polarity, guesses.score if guesses else None
     counts = _figure("Labels and guesses", plots.label_bars(mix))
     if score is None:
         parts = [_text("There are too few labels to score any guesses.", "notice"), counts]
@@ -160,7 +155,7 @@ def _polarity(answers: Answers) -> list[str]:
             _pair(counts, _figure("Cross-validated accuracy", plots.accuracy(findings.accuracy()))),
         ]
     title, by = ("Labels as dots, and guesses as rings", "guess") if score else ("Labels", "label")
-    parts.append(_figure(title, atlas.figure(atlas.colouring(by))))
+    parts.append(_figure(title, answers.map.figure(by, most=tables.MOST_DRAWN)))
     if (sides := answers.guessing.contrast()) is not None:
         leaning = (("Words", findings.words(), "word"), ("Topics", findings.units(), "unit"))
         figures = [
