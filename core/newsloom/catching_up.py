@@ -23,7 +23,9 @@ PER_TEXT: list[PerText] = []
 # Called with new articles and their project, whether it has a run or not.
 PER_PROJECT: list[Callable[[Store, pd.DataFrame], None]] = [store_index]
 # Called with all of a run's articles.
-PER_RUN: list[Callable[[Answers], None]] = []
+PER_RUN: list[Callable[[Answers], None]] = [
+    lambda answers: answers.stories.store(),
+]
 
 # The steps for a whole run wait until it has grown by this share, so that over many days an
 # article costs the same however long the history is.

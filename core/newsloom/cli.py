@@ -7,7 +7,16 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from newsloom.commands import evaluating, imports, launch, queries, reading, searching, training
+from newsloom.commands import (
+    evaluating,
+    imports,
+    launch,
+    news,
+    queries,
+    reading,
+    searching,
+    training,
+)
 from newsloom.commands.output import say
 from newsloom.errors import NewsloomError
 from newsloom.runs.settings import PRESETS
@@ -117,6 +126,12 @@ def _parser() -> argparse.ArgumentParser:
     own.add_argument("--since", metavar="YYYY-MM-DD")
     own.add_argument("--until", metavar="YYYY-MM-DD")
     own.add_argument("--labelled", action="store_true", help="only labelled articles")
+    own.add_argument("--json", action="store_true")
+
+    own = command("stories", news.run_stories, "the stories, most newsworthy first", asks=True)
+    own.add_argument("--since", metavar="YYYY-MM-DD")
+    own.add_argument("--until", metavar="YYYY-MM-DD")
+    own.add_argument("--count", type=int, metavar="N", help="default: 40, or with --json all")
     own.add_argument("--json", action="store_true")
 
     own = command("units", queries.run_units, "each hidden unit's words", asks=True)

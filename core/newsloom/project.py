@@ -78,6 +78,8 @@ class Project(collection.Collection):
             new = self.stored_articles if articles is None else articles
             if catching_up.with_articles(self, newest, new) or articles is None:
                 self.catch_up()
+            elif newest:  # Tomorrow's articles build on the stories that today's have started.
+                self.answers(newest.number).stories.store()
 
     def catch_up(self, run: int | None = None) -> None:
         """Store what a run's answers would otherwise work out each time that it is opened.
@@ -230,6 +232,13 @@ class Project(collection.Collection):
         found = similar.find(query, meaning, count, among, fold).reset_index(drop=True)
         found.attrs = {"note": query.doubt(meaning), "unknown_words": list(query.unknown_words)}
         return found
+
+    def stories(
+        self, since: filters.Day = None, until: filters.Day = None, *, run: int | None = None
+    ) -> pd.DataFrame:
+        """A row a story with articles in the period: events first, the most newsworthy on top."""
+        answers = self.answers(run)
+        return answers.stories.table(filters.within(answers.run.stored_articles, since, until))
 
     def units(
         self, layer: str = "topics", *, count: int = 10, raw: bool = False, run: int | None = None

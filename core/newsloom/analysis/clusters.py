@@ -29,6 +29,18 @@ def clustering_error(labels: Ints, clusters: Ints) -> float:
     return float(1 - right / len(labels))
 
 
+def b_cubed(labels: Ints, clusters: Ints) -> tuple[Floats, Floats]:
+    """Each article's precision and recall. An article in no cluster, numbered -1, stands alone."""
+    clusters = np.where(clusters < 0, -1 - np.arange(len(clusters)), clusters)
+
+    def sizes(*divisions: Ints) -> Ints:
+        _, part, size = np.unique(np.column_stack(divisions), False, True, True, axis=0)
+        return size[part]
+
+    both = sizes(labels, clusters)
+    return both / sizes(clusters), both / sizes(labels)
+
+
 def nmi(labels: Ints, clusters: Ints) -> float:
     """Normalised mutual information, from 0 to 1. Articles in no cluster form one more."""
     from sklearn.metrics import normalized_mutual_info_score

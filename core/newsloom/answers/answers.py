@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from newsloom.answers.map import ArticleMap
     from newsloom.answers.polarity import PolarityResults
     from newsloom.answers.similar import Similar
+    from newsloom.answers.stories.stories import Stories
     from newsloom.answers.topic_trials import TopicTrials
     from newsloom.answers.units import Units
 
@@ -43,6 +44,12 @@ class Answers:
         from newsloom.answers.polarity import PolarityResults
 
         return PolarityResults(self)
+
+    @cached_property
+    def stories(self) -> "Stories":
+        from newsloom.answers.stories.stories import Stories
+
+        return Stories(self)
 
     @cached_property
     def similar(self) -> "Similar":

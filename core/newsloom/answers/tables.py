@@ -29,6 +29,8 @@ def article_table(answers: "Answers", rows: Ints | None = None, codes: bool = Tr
     found = found.assign(
         topic=run.topics,
         topic_name=names.take(run.topics).reset_index(drop=True),
+        story=answers.stories.numbers,
+        story_name=answers.stories.names.reindex(answers.stories.numbers).fillna("").to_numpy(),
         copy_of=copies.where(run.copy_of != np.arange(len(run))),
         x=run.places[:, 0],
         y=run.places[:, 1],

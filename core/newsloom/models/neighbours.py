@@ -124,8 +124,11 @@ def _search_postings(
             totals[other] = 0
 
 
-def sparse_neighbours(vectors: Sparse, count: int) -> tuple[Ints, Floats]:
-    """The same for positive, unit-length sparse rows, through an index of each word's articles."""
+def sparse_neighbours(vectors: Sparse, count: int, first: int = 0) -> tuple[Ints, Floats]:
+    """The same for positive, unit-length sparse rows, through an index of each word's articles.
+
+    Only the rows from `first` on are given neighbours.
+    """
     by_word = sparse.csc_matrix(vectors)
     word_of = np.repeat(np.arange(vectors.shape[1]), np.diff(by_word.indptr))
     order = np.argsort(word_of - 0.5 * by_word.data.astype(np.float64), kind="stable")
@@ -133,11 +136,11 @@ def sparse_neighbours(vectors: Sparse, count: int) -> tuple[Ints, Floats]:
     articles = (vectors.indptr, vectors.indices, vectors.data)
     ids, scores = _empty_lists(vectors.shape[0], count)
     share(
-        lambda a, b: _search_postings(articles, postings, ids, scores, a, b),
-        len(ids),
+        lambda a, b: _search_postings(articles, postings, ids, scores, first + a, first + b),
+        len(ids) - first,
         cost=vectors.nnz * _POSTINGS,
     )
-    return ids, scores
+    return ids[first:], scores[first:]
 
 
 def or_self(ids: Ints) -> Ints:

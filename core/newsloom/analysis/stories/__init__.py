@@ -1,0 +1,1 @@
+"""Grouping articles into stories, ranking the stories, and following each through time."""

@@ -1,0 +1,149 @@
+"""Groups of articles, kept as sums, and how close two of them are in words, code and time."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from newsloom.arrays import Floats, Ints, Sparse, unit_rows
+from newsloom.models.compute.kernels import kernel
+from newsloom.models.weighting import row_sums, with_values
+
+# An article's strongest words say what it is about. The rest are shared by its whole subject.
+KEY_WORDS = 60
+_CODE_SHARE = 0.5  # of the likeness of two groups; their words give the rest
+_FADE_DAYS = 28  # in which the pull of a story falls to a third
+_FAR_APART = 0.4  # what is left of the likeness of two articles that are years apart
+# Long articles on one subject have much in common, whatever their story, so their likeness counts
+# for less than that of headlines. With no dates to tell them apart, it counts for less again.
+_LONG, _LONG_UNDATED = 0.9, 0.75
+
+
+@kernel
+def _mark_strongest(indptr: Ints, data: Floats, count: int) -> Floats:
+    kept = data.copy()
+    for row in range(len(indptr) - 1):
+        own = kept[indptr[row] : indptr[row + 1]]
+        if len(own) > count:
+            least = np.partition(own, len(own) - count)[len(own) - count]
+            for entry in range(len(own)):
+                own[entry] *= own[entry] >= least
+    return kept
+
+
+def key_words(tfidf: Sparse) -> Sparse:
+    """Each row's `KEY_WORDS` highest weights, at length one."""
+    words = with_values(tfidf, _mark_strongest(tfidf.indptr, tfidf.data, KEY_WORDS)).copy()
+    words.eliminate_zeros()
+    return with_values(words, words.data / np.repeat(lengths(words), np.diff(words.indptr)))
+
+
+def in_days(dates: pd.Series) -> Floats:
+    """Dates as numbers of days, and NaN for none."""
+    return ((dates - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy(float, na_value=np.nan)
+
+
+def lengths(rows: Sparse) -> Floats:
+    return np.sqrt(row_sums(with_values(rows, rows.data**2)))
+
+
+@kernel
+def _pair_products(
+    rows: tuple[Ints, Ints, Floats], columns: int, ones: Ints, others: Ints
+) -> Floats:
+    starts, words, weights = rows
+    products, spread = np.zeros(len(ones), np.float32), np.zeros(columns, np.float32)
+    for pair, one in enumerate(ones):
+        if pair == 0 or ones[pair - 1] != one:
+            for entry in range(starts[one], starts[one + 1]):
+                spread[words[entry]] = weights[entry]
+        total = np.float32(0)
+        for entry in range(starts[others[pair]], starts[others[pair] + 1]):
+            total += spread[words[entry]] * weights[entry]
+        products[pair] = total
+        if pair + 1 == len(ones) or ones[pair + 1] != one:
+            for entry in range(starts[one], starts[one + 1]):
+                spread[words[entry]] = 0
+    return products
+
+
+def pair_products(rows: Sparse, ones: Ints, others: Ints) -> Floats:
+    """The dot product of each pair of rows. It is quickest when `ones` is sorted and the longer."""
+    arrays = (rows.indptr, rows.indices, rows.data)
+    return _pair_products(arrays, rows.shape[1], ones.astype(np.int64), others.astype(np.int64))
+
+
+def membership(groups: Ints) -> Sparse:
+    """(groups, members): multiplying by it sums the members' rows for each group."""
+    ones = np.ones(len(groups), np.float32)
+    return sparse.csr_matrix((ones, (groups, np.arange(len(groups)))))
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Each array has a row for each group, which holds the sum over its articles."""
+
+    sizes: Floats
+    words: Sparse  # `key_words`
+    codes: Floats  # each at length one
+    coded: Floats  # the share of an article's words that its code could take into account
+    times: Floats  # (groups, 3): the dated articles, their days and their squared days
+    fade_days: float
+    length: float  # of a typical article, from 0 for a headline to 1 for a long text
+
+    @classmethod
+    def of_articles(cls, words: Sparse, codes: Floats, coded: Floats, days: Floats) -> Self:
+        """Every article by itself. `words` are its `key_words`, and a missing day is NaN."""
+        dated = ~np.isnan(days)
+        days = np.where(dated, days - days[dated].min(initial=np.inf), 0)
+        # Dates that name only a week or a month need a slower clock.
+        step = np.diff(np.unique(days[dated].round())).min(initial=31)
+        length = min(np.median(np.diff(words.indptr)) / KEY_WORDS, 1)
+        return cls(
+            np.ones(len(days), np.float32),
+            words,
+            unit_rows(codes),
+            coded,
+            np.column_stack([dated, days, days**2]),
+            max(_FADE_DAYS, 4 * step),
+            float(length),
+        )
+
+    def joined(self, into: Ints) -> Self:
+        """The groups that arise when each of these goes into the one given."""
+        total = membership(into)
+        sums = ("sizes", "words", "codes", "coded", "times")
+        return replace(self, **{name: total @ getattr(self, name) for name in sums})
+
+    def closeness(self, ones: Ints, others: Ints) -> Floats:
+        """From 0 to 1 for each pair of groups: their likeness, less for being apart in time."""
+        length = lengths(self.words)
+        words = pair_products(self.words, ones, others) / (length[ones] * length[others])
+        # Codes of one subject all look alike. Squaring their mean cosine spreads the high end.
+        means = self.codes / self.sizes[:, None]
+        codes = np.maximum(_dense_products(means, ones, others), 0) ** 2
+        coded = self.coded / self.sizes
+        share = _CODE_SHARE * np.minimum(coded[ones], coded[others])
+        return np.asarray((share * codes + (1 - share) * words) * self._nearness(ones, others))
+
+    def _nearness(self, ones: Ints, others: Ints) -> Floats:
+        dated = self.times[:, 0]
+        mean, square = (self.times[:, 1:] / np.maximum(dated, 1)[:, None]).T
+        # The root mean square of the days between an article of one and an article of the other.
+        gap = np.sqrt(np.maximum(square[ones] + square[others] - 2 * mean[ones] * mean[others], 0))
+        nearness = _FAR_APART + (1 - _FAR_APART) * np.exp(-gap / self.fade_days)
+        with_dates, without = (1 - (1 - own) * self.length for own in (_LONG, _LONG_UNDATED))
+        return np.where(dated[ones] * dated[others] > 0, nearness * with_dates, without)
+
+
+@kernel
+def _dense_products(rows: Floats, ones: Ints, others: Ints) -> Floats:
+    products = np.zeros(len(ones), np.float32)
+    for pair in range(len(ones)):
+        one, other, total = rows[ones[pair]], rows[others[pair]], np.float32(0)
+        for column in range(len(one)):
+            total += one[column] * other[column]
+        products[pair] = total
+    return products

@@ -1,0 +1,1 @@
+"""The stories of a run: finding them, the analyst's edits, their ranking and their chronology."""

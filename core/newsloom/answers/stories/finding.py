@@ -1,0 +1,164 @@
+"""Finding the story of each article, once, and storing it.
+
+The articles that a run was trained on are grouped together. Later ones join those stories or start
+their own, and nothing that was settled moves, so a running story keeps its number and its name.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from newsloom.analysis.stories import ranking
+from newsloom.analysis.stories.grouping import group_stories
+from newsloom.analysis.stories.groups import in_days, key_words, membership, pair_products
+from newsloom.answers.stories.naming import headline_words, story_names
+from newsloom.arrays import Floats, Ints, Sparse
+from newsloom.corpus.articles import full_texts
+from newsloom.corpus.cells.strays import stray_dates
+from newsloom.models.weighting import has_words, inverse_frequencies, row_sums, tfidf
+from newsloom.runs.results import first_positions
+from newsloom.runs.run import Run
+from newsloom.storage.files import make_private_folder, read_table, write_table
+
+# Added articles are compared with those from this many days around them, not with all history.
+_REACH = 180
+_UNTOLD = {
+    "story": -1,
+    "name": "",
+    "members": 0,  # the size of its story when this was written, which shows a later removal
+    "typical": 0.0,  # its mean cosine with the story's other articles
+    "fit": 0.0,  # how well its headline stands for the story
+    "timely": 1.0,
+    "figures": 0.0,
+}
+
+
+def sound_dates(run: Run) -> pd.Series:
+    dates = run.stored_articles["date"]
+    return dates.mask(stray_dates(dates))
+
+
+class Finding:
+    """`table` has the columns of `_UNTOLD`, and a row for each group of copies that has words.
+
+    It is indexed by the row of the group's first article. What is not stored is found in memory.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self._run, self._days = run, in_days(sound_dates(run))
+        rows = np.flatnonzero((run.copy_of == np.arange(len(run))) & has_words(run.counts))
+        stored = read_table(self._path) if self._path.exists() else self._keyed(_untold(rows[:0]))
+        self._last_number = int(stored["story"].to_numpy().max(initial=0))
+        # An article whose date was corrected finds its story again.
+        places = first_positions(stored["fingerprint"], run.fingerprints[rows])
+        settled = places >= 0
+        days = stored["day"].to_numpy()[places[settled]], self._days[rows[settled]]
+        settled[settled] = np.isclose(*days, rtol=0, equal_nan=True)
+        self.table = stored[list(_UNTOLD)].iloc[places[settled]].set_axis(rows[settled])
+        self._is_stored = settled.all() and len(stored) == len(rows)
+
+        self._mend_removals()
+        for new in (rows[~settled & run.trained_on[rows]], rows[~settled & ~run.trained_on[rows]]):
+            if len(new):
+                self._take_in(new)
+
+    @property
+    def _path(self) -> Path:
+        return self._run.derived / "stories.parquet"
+
+    def _keyed(self, table: pd.DataFrame) -> pd.DataFrame:
+        rows = table.index.to_numpy()
+        return table.assign(fingerprint=self._run.fingerprints[rows], day=self._days[rows])
+
+    def store(self) -> None:
+        if not self._is_stored:
+            make_private_folder(self._run.derived)
+            write_table(self._path, self._keyed(self.table).reset_index(drop=True))
+            self._is_stored = True
+
+    def _mend_removals(self) -> None:
+        """A story that lost articles is named anew, as its name may have come from them."""
+        table = self.table
+        left = table.groupby("story")["story"].transform("size")
+        shrunk = (table["story"] >= 0) & (left < table["members"])
+        table.loc[shrunk, "name"] = ""
+        table.loc[shrunk & (left < 2), "story"] = -1
+        self._describe(table.loc[shrunk & (left >= 2), "story"].to_numpy())
+
+    def _take_in(self, new: Ints) -> None:
+        run, old = self._run, self._around(new)
+        rows = np.concatenate([old, new])
+        counts, days = run.counts[rows], self._days[rows]
+        # A later article may be about words that the models never saw. Its code then says little.
+        seen = row_sums(run.counter.for_models(tfidf(counts, inverse_frequencies(counts)).power(2)))
+        coded = np.where(run.trained_on[rows], 1, seen)
+        settled = self.table.loc[old, "story"].to_numpy()
+        found = group_stories(counts, run.codes[rows], days, coded, settled)
+        numbers = self._numbers(found.groups, settled)
+
+        added = _untold(new).assign(
+            timely=ranking.timeliness(days, found.neighbours, found.cosines),
+            figures=ranking.figure_shares(full_texts(run.stored_articles.iloc[new])),
+        )
+        self.table = pd.concat([self.table, added]).sort_index()
+        self.table.loc[pd.Index(rows), "story"] = numbers
+        self._describe(numbers[np.append(numbers[: len(old)] != settled, numbers[len(old) :] >= 0)])
+
+    def _around(self, new: Ints) -> Ints:
+        """The settled rows that new ones may share a story with."""
+        old, days = self.table.index.to_numpy(), self._days[new]
+        if np.isnan(days).any():
+            return old
+        far = (self._days[old] < days.min() - _REACH) | (self._days[old] > days.max() + _REACH)
+        return np.compress(~far, old)
+
+    def _numbers(self, groups: Ints, settled: Ints) -> Ints:
+        """Each article's story. New stories take the next numbers, the largest first."""
+        sizes = np.bincount(groups)
+        numbers = np.full(len(sizes), -1)
+        np.maximum.at(numbers, groups[: len(settled)], settled)
+        fresh = np.flatnonzero((numbers < 0) & (sizes > 1))
+        fresh = fresh[np.argsort(-sizes[fresh], kind="stable")]
+        numbers[fresh] = self._last_number + 1 + np.arange(len(fresh))
+        self._last_number += len(fresh)
+        return np.asarray(numbers[groups])
+
+    def _describe(self, stories: Ints) -> None:
+        """Fill in the rows of stories that changed. One that has a name keeps it."""
+        run, table = self._run, self.table
+        members = table[table["story"].isin(stories)]
+        if members.empty:
+            return
+        rows, groups = members.index.to_numpy(), pd.factorize(members["story"], sort=True)[0]
+        idf = inverse_frequencies(run.counts[table.index.to_numpy()])
+        words = key_words(tfidf(run.counts[rows], idf))
+        sizes, totals = np.bincount(groups)[groups], membership(groups) @ words
+        table.loc[rows, "members"] = sizes
+        table.loc[rows, "typical"] = (_with_own_group(words, totals, groups) - 1).clip(0) / (
+            sizes - 1
+        )
+        table.loc[rows, "fit"] = (
+            _with_own_group(headline_words(run, rows, idf), totals, groups) / sizes
+        )
+        names = members.groupby("story")["name"].max()
+        nameless = table[table["story"].isin(names.index[names == ""])]
+        centres = {
+            story: totals[group] for group, story in enumerate(names.index) if not names[story]
+        }
+        names.update(story_names(run, nameless, centres, taken=set(table["name"])))
+        table.loc[rows, "name"] = members["story"].map(names)
+
+
+def _untold(rows: Ints) -> pd.DataFrame:
+    return pd.DataFrame(_UNTOLD, index=rows).astype({"name": "str"})
+
+
+def _with_own_group(articles: Sparse, totals: Sparse, groups: Ints) -> Floats:
+    """Each article's dot product with its group's total."""
+    order = np.argsort(groups, kind="stable")
+    products = np.empty(len(groups))
+    both = sparse.vstack([totals, articles], format="csr")
+    products[order] = pair_products(both, groups[order], totals.shape[0] + order)
+    return products

@@ -1,0 +1,216 @@
+"""The stories of a run, with the analyst's edits, ranked for any choice of articles."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from babel.dates import format_interval
+
+from newsloom.analysis.stories import ranking
+from newsloom.answers.stories.chronology import Chronology, peak_days
+from newsloom.answers.stories.edits import ANCHORS, EDITS, StoryEdits
+from newsloom.answers.stories.finding import Finding, sound_dates
+from newsloom.answers.stories.naming import HEADLINE
+from newsloom.arrays import Bools, Floats, Ints
+from newsloom.cached import Cached
+from newsloom.corpus.articles import full_texts, headlines
+from newsloom.corpus.report import counted
+from newsloom.errors import NewsloomError
+from newsloom.storage.edits import checked_name
+from newsloom.text.tone.reader import ToneReader
+
+if TYPE_CHECKING:
+    from newsloom.answers.answers import Answers
+
+COLUMNS = ["story", "name", "headline", "articles", "first", "peak", "last", "tone"]
+COLUMNS += ["total", "routine", "id"]
+_SPARK_BARS = 40
+_AROUND_PEAK = 3  # days
+
+
+@dataclass(frozen=True)
+class _Edited:
+    numbers: Ints
+    whole: pd.DataFrame  # by story: `name`, `total`, `first`, `last`, `weight` and `routine`
+    edits: StoryEdits
+
+
+class Stories:
+    def __init__(self, answers: "Answers") -> None:
+        self._answers, self._run = answers, answers.run
+        self._kept = Cached[_Edited]()
+
+    @cached_property
+    def _finding(self) -> Finding:
+        return Finding(self._run)
+
+    def store(self) -> None:
+        """Keep what was found, so that it is found only once and later articles build on it."""
+        self._finding.store()
+
+    @cached_property
+    def dates(self) -> pd.Series:
+        """Each article's day. A stray date, such as a mistyped year, counts as none."""
+        return pd.Series(sound_dates(self._run).dt.normalize())
+
+    @cached_property
+    def _tones(self) -> Floats:
+        tokenizer = self._run.counter.tokenizer
+        reader = ToneReader(tokenizer.spaced_language, tokenizer.han_language)
+        return reader.tones(full_texts(self._run.stored_articles))
+
+    @cached_property
+    def _monthly(self) -> bool:
+        return bool((self.dates.dropna().dt.day == 1).all() and self.dates.nunique() > 1)
+
+    def when(self, first: pd.Timestamp, last: pd.Timestamp) -> str:
+        """Some days in words, such as "2–9 Mar 1987", or months if the dates name only months."""
+        if pd.isna(first):
+            return ""
+        skeleton = "yMMM" if self._monthly else "yMMMd"
+        return " ".join(
+            format_interval(first.date(), last.date(), skeleton, locale="en_GB").split()
+        )
+
+    def on(self, day: pd.Timestamp) -> str:
+        return f"{'in' if self._monthly else 'on'} {self.when(day, day)}"
+
+    @cached_property
+    def _articles(self) -> pd.DataFrame:
+        """A row an article, before any edit. A copy has what was found for its original."""
+        run = self._run
+        found = self._finding.table.reindex(run.copy_of).reset_index(drop=True)
+        original = run.copy_of == np.arange(len(run))
+        relatives = np.bincount(run.family_of[original], minlength=len(run))[run.family_of]
+        return found.assign(
+            story=found["story"].fillna(-1).astype(int),
+            day=self.dates.to_numpy(),
+            original=original,
+            templated=relatives > 1,
+        )
+
+    @property
+    def _edited(self) -> _Edited:
+        return self._kept.get(self._apply_edits, self._run.store.edits.version(EDITS))
+
+    def _apply_edits(self) -> _Edited:
+        articles, wanted = self._articles, self._run.store.edits.get(EDITS, [])
+        anchors = [key for edit in wanted for story in edit["stories"] for key in story]
+        rows = np.flatnonzero(pd.Index(self._run.keys).isin(anchors))
+        found = zip(self._run.keys[rows].tolist(), articles["story"][rows].tolist(), strict=True)
+        edits = StoryEdits.apply(wanted, dict(found))
+        numbers, original = articles["story"].replace(edits.merged_into), articles["original"]
+        days = articles["day"].groupby(numbers).agg(total="size", first="min", last="max")
+        whole = ranking.judged(articles[original], numbers[original]).join(days)
+        whole["name"] = articles.groupby("story")["name"].first().reindex(whole.index)
+        whole.loc[list(edits.names), "name"] = list(edits.names.values())
+        return _Edited(numbers.to_numpy(), whole, edits)
+
+    @property
+    def numbers(self) -> Ints:
+        """Each article's story, or -1 if it stands alone. The same array until an edit."""
+        return self._edited.numbers
+
+    @property
+    def names(self) -> pd.Series:
+        """Each story's name, by its number."""
+        return self._edited.whole["name"]
+
+    @property
+    def given(self) -> dict[int, str]:
+        """The names that the analyst gave."""
+        return self._edited.edits.names
+
+    def current(self, story: int) -> int:
+        """A story's number after any merges. A number that no story has is a mistake."""
+        story = self._edited.edits.merged_into.get(story, story)
+        if story not in self.names.index:
+            raise NewsloomError(f"Run {self._run.number} has no story {story}.")
+        return story
+
+    def table(self, among: Bools | None = None) -> pd.DataFrame:
+        """The stories of some articles, or of all: events first, and the most newsworthy on top.
+
+        `articles`, `peak`, `tone`, the `headline` and its article's `id` come from those articles.
+        `first`, `last` and `total` are the whole story's.
+        """
+        rows = np.flatnonzero((self.numbers >= 0) & (True if among is None else among))
+        own = self._articles.iloc[rows].assign(story=self.numbers[rows], tone=self._tones[rows])
+        peaks = peak_days(own)
+        # The headline should show the story at its height and in its tone: no rally for a crash.
+        away = (own["day"] - peaks.reindex(own["story"]).to_numpy()).dt.days.abs().fillna(0)
+        off_tone = (own["tone"] - own.groupby("story")["tone"].transform("median")).abs()
+        own["fit"] *= (1 + np.exp(-away / _AROUND_PEAK)) / (1 + off_tone)
+        # Copies count once, even where the original is not among these articles.
+        once = own[~pd.Index(self._run.copy_of[rows]).duplicated()].groupby("story")
+        best = self._run.stored_articles.iloc[once["fit"].idxmax().to_numpy(int)]
+        table = self._edited.whole.loc[once.size().index].assign(
+            headline=headlines(best, HEADLINE).to_numpy(),
+            id=best["id"].to_numpy(),
+            articles=own.groupby("story").size(),
+            peak=peaks,
+            tone=once["tone"].mean().astype(float).round(3),
+        )
+        worth = ranking.newsworthiness(once.size(), table["weight"], table["tone"])
+        order = np.lexsort((-worth.mask(table["routine"], table["articles"]), table["routine"]))
+        return table.iloc[order].reset_index(names="story")[COLUMNS]
+
+    def sparklines(self, stories: Sequence[int], among: Bools | None = None) -> Ints:
+        """(stories, bars): their articles over the same equal stretches of the chosen time."""
+        days = self._articles["day"].to_numpy()
+        dated = ~np.isnat(days) & (True if among is None else among)
+        if not dated.any():
+            return np.zeros((len(stories), 0), int)
+        offsets = (days[dated] - days[dated].min()).astype("timedelta64[D]").astype(int)
+        bar = offsets // -(-(offsets.max() + 1) // _SPARK_BARS)
+        line = pd.Index(stories).get_indexer(pd.Index(self.numbers[dated]))
+        counts = np.zeros((len(stories), bar.max() + 1), int)
+        np.add.at(counts, (line[line >= 0], bar[line >= 0]), 1)
+        return counts
+
+    def facts(self, story: Mapping[Hashable, Any]) -> str:
+        """The size and days of a row of `table`, in a line."""
+        size = counted(story["total"], "article")
+        parts = [
+            size if story["articles"] == story["total"] else f"{story['articles']:,} of {size}"
+        ]
+        parts.append(self.when(story["first"], story["last"]))
+        if story["first"] < story["last"] and story["articles"] > 2 and pd.notna(story["peak"]):
+            parts.append(f"peak {self.when(story['peak'], story['peak'])}")
+        return " · ".join(filter(None, parts))
+
+    def chronology(self, story: int, among: Bools | None = None) -> Chronology:
+        rows = np.flatnonzero(self.numbers == self.current(story))
+        return Chronology(self._run, self._articles.iloc[rows], among)
+
+    def rename(self, story: int, name: str) -> None:
+        """An empty name brings back the one that was found."""
+        name, story = checked_name(name), self.current(story)
+        if name != self.given.get(story, "") and name != self.names[story]:
+            self._edit([story], name)
+
+    def merge(self, story: int, others: Sequence[int]) -> None:
+        """Make the other stories part of one, which keeps its number and its name."""
+        stories = list(dict.fromkeys(map(self.current, [story, *others])))
+        if len(stories) > 1:
+            self._edit(stories, None)
+
+    def _edit(self, stories: Sequence[int], name: str | None) -> None:
+        def anchors(story: int) -> list[object]:
+            own = self._articles[(self._articles["story"] == story) & self._articles["original"]]
+            return list(np.asarray(self._run.keys)[own["typical"].nlargest(ANCHORS).index].tolist())
+
+        edits = self._run.store.edits
+        edit = {"stories": [anchors(story) for story in stories], "name": name}
+        edits.set(EDITS, [*edits.get(EDITS, []), edit])
+
+    @property
+    def can_undo(self) -> bool:
+        return self._run.store.edits.can_undo(EDITS)
+
+    def undo(self) -> None:
+        """Take back the latest rename or merge."""
+        self._run.store.edits.undo(EDITS)

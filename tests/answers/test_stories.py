@@ -1,0 +1,134 @@
+import json
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from newsloom import NewsloomError, Project
+from newsloom.cli import main
+
+_EVENT = [
+    "Zorvath volcano erupts and buries Quellport harbour in ash",
+    "Ash from Zorvath volcano closes Quellport harbour as lava flows",
+    "Quellport evacuated while Zorvath volcano spews lava and ash",
+    "Lava from Zorvath eruption reaches Quellport, volcano watchers say",
+    "Villagers flee Zorvath volcano as ash blankets Quellport",
+]
+
+
+def eruption(day, titles):
+    """Articles with hardly a word that the sample has."""
+    texts = [f"{title}. Magma, pumice and tremors at the Zorvath crater." for title in titles]
+    return pd.DataFrame({"title": titles, "text": texts, "date": day})
+
+
+def story_of(project, word):
+    table = project.table(codes=False)
+    return int(table.loc[table["title"].str.contains(word), "story"].mode()[0])
+
+
+def test_the_samples_stories_lead_and_peak_when_they_broke(trained):
+    top = trained.stories().head(10)
+    assert not top["routine"].any()
+    spill = top[top["headline"].str.contains("Skerrow")].iloc[0]
+    assert spill["first"] == pd.Timestamp("2025-04-08")
+    assert spill["peak"] < pd.Timestamp("2025-04-20")
+    assert spill["tone"] < 0
+    assert "spill" in spill["name"]
+
+
+def test_the_table_agrees_with_the_export(trained):
+    stories, table = trained.stories().set_index("story"), trained.table(codes=False)
+    told = table[table["story"] >= 0].groupby("story")
+    assert stories["articles"].to_dict() == told.size().to_dict()
+    assert stories["first"].to_dict() == told["date"].min().to_dict()
+    assert stories["last"].to_dict() == told["date"].max().to_dict()
+    assert stories["name"].to_dict() == told["story_name"].first().to_dict()
+    assert stories["name"].is_unique and stories["articles"].min() >= 2
+    assert set(table.loc[table["story"] < 0, "story_name"]) == {""}
+
+
+def test_a_period_ranks_its_own_articles(trained):
+    stories = trained.stories("2025-07-14", "2025-07-20")
+    assert "Skyvarrow" in stories["name"][0] + stories["headline"][0]
+    assert stories["peak"].between("2025-07-14", "2025-07-20").all()
+    assert stories["articles"][0] < stories["total"][0]
+    assert trained.stories("2031-01-01").empty
+
+
+def test_what_is_stored_is_what_would_be_found(project):
+    stored = project.stories()
+    shutil.rmtree(project.run().derived)
+    pd.testing.assert_frame_equal(Project(project.folder).stories(), stored)
+    assert not project.run().derived.exists()
+
+
+def test_new_words_start_a_story_that_keeps_its_number_and_name(project):
+    before = project.table(codes=False)
+    project.add(eruption("2026-01-05", _EVENT[:3]))
+    first = project.stories("2026-01-01").iloc[0]
+    assert (first["articles"], first["story"]) == (3, before["story"].max() + 1)
+    assert "Zorvath" in first["name"]
+
+    project.add(eruption("2026-01-06", _EVENT[3:]))
+    project = Project(project.folder)
+    second = project.stories("2026-01-01").iloc[0]
+    assert (second["articles"], second["story"], second["name"]) == (5, *first[["story", "name"]])
+    old = project.table(codes=False)[: len(before)][before["story"] >= 0]
+    assert old[["story", "story_name"]].equals(
+        before[before["story"] >= 0][["story", "story_name"]]
+    )
+
+
+def test_a_story_goes_with_its_articles(project):
+    project.add(eruption("2026-01-05", _EVENT[:3]).assign(id=["a", "b", "c"]))
+    project.remove(ids=["a"])
+    assert project.stories("2026-01-01")["articles"].tolist() == [2]
+    project.remove(ids=["b"])
+    assert project.stories("2026-01-01").empty
+    assert not project.table(codes=False)["story_name"].str.contains("Zorvath").any()
+
+
+def test_a_chronology_folds_copies_and_marks_the_first_report(project):
+    days = ["2026-01-05", "2026-01-06", "2026-01-06", "2026-01-06", "2026-01-09", "2026-01-07"]
+    project.add(eruption(days, [*_EVENT, _EVENT[0]]).assign(id=list("abcdef")))
+    answers = project.answers()
+    entries = answers.stories.chronology(story_of(project, "Zorvath")).entries
+    ids = np.asarray(answers.run.ids)
+    assert entries["day"].is_monotonic_increasing and len(entries) == 5
+    assert (ids[entries.index[0]], ids[entries["copies"].iloc[0]].tolist()) == ("a", ["f"])
+    assert [mark for mark in entries["mark"] if mark] == ["First report", "Peak", "Latest"]
+
+
+def test_names_and_merges_can_be_undone_and_outlive_retraining(project):
+    stories = project.answers().stories
+    spill, strike = story_of(project, "Skerrow"), story_of(project, "Skyvarrow pilots")
+    before = project.stories().set_index("story")
+    stories.rename(strike, "  The *strike* ")
+    stories.merge(spill, [strike])
+    after = project.stories().set_index("story")
+    assert after.loc[spill, "articles"] == before.loc[[spill, strike], "articles"].sum()
+    assert (after.loc[spill, "name"], stories.current(strike)) == ("The *strike*", spill)
+    stories.undo()
+    assert project.stories().set_index("story").loc[strike, "name"] == "The *strike*"
+    stories.rename(strike, "")
+    assert project.stories().set_index("story").equals(before)
+
+    stories.rename(spill, "The spill")
+    project.train(n_topics=8, layer_sizes=(64, 100), seed=1)
+    assert project.answers().stories.names[story_of(project, "Skerrow")] == "The spill"
+    with pytest.raises(NewsloomError, match="no story 99999"):
+        stories.rename(99999, "Nothing")
+
+
+def test_the_command_prints_iso_days(trained, capsys):
+    assert main(["stories", str(trained.folder), "--since", "2025-04-01", "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    wanted = ["story", "name", "headline", "articles", "first", "peak", "last", "tone"]
+    assert list(printed[0])[:8] == wanted
+    assert [own["story"] for own in printed] == trained.stories("2025-04-01")["story"].tolist()
+    assert all(len(own["peak"]) == 10 and own["peak"] >= "2025-04-01" for own in printed)
+    assert main(["stories", str(trained.folder), "--count", "2"]) == 0
+    assert len(capsys.readouterr().out.splitlines()) == 6
+    assert main(["stories", str(trained.folder), "--since", "yesterday"]) == 1
