@@ -4,8 +4,12 @@ import re
 
 from newsloom.text.tone.lexicon import Cue, Role
 
-_FIGURE = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?")
+_FIGURE = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?: ?\.\d+)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_PER_CENT = frozenset({"%", "percent", "pct", "pc"})
+_BEFORE_A_DATE = re.compile(
+    "q|h|fy|/|(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber"
+)
 _SCALES = {
     **dict.fromkeys(("ct", "cts", "cent", "cents"), 0.01),
     **dict.fromkeys(("k", "thousand"), 1e3),
@@ -26,14 +30,19 @@ def compare(cues: list[Cue], place: int, tokens: list[str]) -> tuple[list[Cue], 
     The cues returned are the thing, the word that compares, and the thing's old name if it has one.
     """
     versus = cues[place]
-    thing = next((cue for cue in cues[:place][::-1] if cue.entry.role is Role.THING), None)
-    if thing is None or versus.start - thing.end > _REACH_BEFORE:
-        return None
-    before = _figures(tokens, thing.end, versus.start)
     after = _figures(tokens, versus.end, min(versus.end + _REACH_AFTER, cues[-1].start))
-    if not before or not after:
+    if not after:
         return None
-    (_, new), (old_place, old) = before[-1], after[0]
+    old_place, old, is_share = after[0]
+    start = max(versus.start - _REACH_BEFORE, cues[0].start)
+    before = [own for own in _figures(tokens, start, versus.start) if own[2] == is_share]
+    if not before:
+        return None
+    new_place, new, _ = before[-1]
+    things = [cue for cue in cues if cue.entry.role is Role.THING and cue.end <= new_place]
+    if not things:
+        return None
+    thing = things[-1]
     renamed = [
         cue for cue in cues[place:] if cue.entry.role is Role.THING and cue.start < old_place
     ][-1:]
@@ -44,12 +53,16 @@ def compare(cues: list[Cue], place: int, tokens: list[str]) -> tuple[list[Cue], 
     return ([thing, versus, *renamed], 1.0 if change > 0 else -1.0) if change else None
 
 
-def _figures(tokens: list[str], start: int, end: int) -> list[tuple[int, float]]:
-    """The place and size of each amount. Years and the numbers of quarters are not amounts."""
+def _figures(tokens: list[str], start: int, end: int) -> list[tuple[int, float, bool]]:
+    """Each amount's place and size, and whether it is in per cent. Dates are not amounts."""
     return [
-        (place, float(token.replace(",", "")) * _SCALES.get(tokens[place + 1], 1))
+        (
+            place,
+            float(re.sub("[, ]", "", token)) * _SCALES.get(tokens[place + 1], 1),
+            tokens[place + 1] in _PER_CENT,
+        )
         for place, token in enumerate(tokens[start:end], start)
         if _FIGURE.fullmatch(token)
         and not _YEAR.fullmatch(token)
-        and tokens[place - 1] not in ("q", "h", "fy")
+        and not _BEFORE_A_DATE.fullmatch(tokens[place - 1])
     ]

@@ -20,12 +20,13 @@ LEAD = 5.0
 MOST_READ = 3000  # characters
 # What is left of a sentence's weight when the next one starts with "but".
 CONTRADICTED = 0.6
-# A text, and each of its sentences, counts as this much evidence of no news. So one faint word
+# A text, and each sentence after its first, counts as this much evidence of no news. So one faint word
 # does not make a headline good news, and one strong word does not colour a long article.
-QUIET_TEXT, QUIET_SENTENCE = 1.0, 0.5
+QUIET_TEXT, QUIET_SENTENCE = 1.2, 0.8
 # A capital marks a name only after another word, and not in a headline with a capital on each.
-_AFTER_A_WORD = re.compile(r"[a-z]\s[A-Z][a-z]")
+_IN_MID_SENTENCE = re.compile(r"[a-z]\s[A-Z][a-z]")
 _IN_LOWER_CASE = re.compile(r" [a-z]{6}")
+_NEARBY = 80  # characters
 _ENDS = (Role.FULL_STOP, Role.QUESTION)
 
 
@@ -57,12 +58,14 @@ class Verdict:
 
     def _shares(self) -> list[tuple[Finding, float]]:
         """Each finding, and what it adds to the text's tone."""
-        weighed = [
-            (finding, finding.tone * sentence.weight)
-            for sentence in self.sentences
-            for _, findings in sentence.clauses
-            for finding in findings
-        ]
+        weighed, seen = [], dict[str, int]()
+        for sentence in self.sentences:
+            for _, findings in sentence.clauses:
+                for finding in findings:
+                    # A word that keeps coming back is the subject, and less news each time.
+                    word = finding.cues[0].entry.word
+                    times = seen[word] = seen.get(word, 0) + 1
+                    weighed.append((finding, finding.tone * sentence.weight / times**0.5))
         length = sum(sentence.weight * sentence.length for sentence in self.sentences)
         evidence = _evidence([tone for _, tone in weighed], length)
         return [(finding, tone / evidence) for finding, tone in weighed]
@@ -97,7 +100,7 @@ class Verdict:
 
 
 def _evidence(tones: list[float], length: float) -> float:
-    return hypot(QUIET_TEXT + QUIET_SENTENCE * length, sum(map(abs, tones)))
+    return hypot(QUIET_TEXT, sum(map(abs, tones))) + QUIET_SENTENCE * max(length - 1, 0)
 
 
 class ToneReader:
@@ -130,7 +133,7 @@ class ToneReader:
         lexicon = self.lexicon(text)
         tokens = Tokens.of_article(lexicon.respelt(folded(text[:MOST_READ])))
         words, grammar = tokens.words, lexicon.grammar
-        cues = lexicon.cues(words)
+        cues = _without_names(lexicon.cues(words), text, tokens)
         body = words.index(HEADLINE_END) if HEADLINE_END in words else 0
         sentences: list[Sentence] = []
         first, start = 0, 0
@@ -139,7 +142,6 @@ class ToneReader:
             if sentences and own[0].entry.role is Role.BUT and own[0].start == start:
                 for _, findings in sentences[-1].clauses:
                     scaled(findings, CONTRADICTED)
-            own = _without_names(own, text, tokens, start)
             depth = (start - body) / grammar.sentence
             weight = HEADLINE if start < body else LEAD / (LEAD + depth)
             clauses = read_sentence(own, words, grammar)
@@ -148,18 +150,25 @@ class ToneReader:
         return Verdict(text, tokens, sentences)
 
 
-def _without_names(cues: list[Cue], text: str, tokens: Tokens, first: int) -> list[Cue]:
-    """A sentence's cues, less the words that a capital letter shows to be part of a name."""
-    edges = tokens.edges
-    names = [
-        cue
+def _without_names(cues: list[Cue], text: str, tokens: Tokens) -> list[Cue]:
+    """Leave out the words that are part of a name, as "Best" is in "shares of Best Products"."""
+    capitals = [
+        (cue, start)
         for cue in cues
         if cue.entry.tone
-        and text[edges[2 * cue.start]].isupper()
-        and cue.start > first
+        and text[start := tokens.edges[2 * cue.start]].isupper()
         and cue.end == cue.start + 1
-        and _AFTER_A_WORD.match(text, edges[2 * cue.start - 1] - 1)
     ]
-    if names and _IN_LOWER_CASE.search(text, edges[2 * first], edges[2 * cues[-1].start]):
-        return [cue for cue in cues if cue not in names]
-    return cues
+    names = {
+        tokens.words[cue.start]
+        for cue, start in capitals
+        if _IN_MID_SENTENCE.match(text, max(start - 2, 0))
+        and _IN_LOWER_CASE.search(_line_around(text, start))
+    }
+    dropped = {cue.start for cue, _ in capitals if tokens.words[cue.start] in names}
+    return [cue for cue in cues if cue.start not in dropped] if dropped else cues
+
+
+def _line_around(text: str, place: int) -> str:
+    before, after = text[max(place - _NEARBY, 0) : place], text[place : place + _NEARBY]
+    return before.rpartition("\n")[2] + after.partition("\n")[0]

@@ -14,8 +14,8 @@ from newsloom.text.tone.figures import compare
 from newsloom.text.tone.lexicon import Cue, Grammar, Role
 
 # What is left of a clause's weight when it is conceded, a cause, or in doubt.
-CONCEDED = 0.35
-CAUSE = 0.6
+CONCEDED = 0.25
+CAUSE = 0.4
 DOUBTED = 0.5
 # What is left of a sentence's weight when it asks a question, or says that nothing moved.
 ASKED = 0.25
@@ -108,7 +108,7 @@ def _read_clause(
     findings, moved = [], []
     for move in moves:
         thing, tone = _thing_moved(move, things, subject, grammar), move.entry.tone
-        measured = any(token[0].isdigit() for token in tokens[move.end : move.end + 2])
+        measured = any(token[0].isdigit() for token in tokens[move.end : move.end + 3])
         if measured or (thing and _gap(move, thing) <= grammar.thing_after):
             tone = move.entry.sign * max(abs(tone), CLEAR_MOVE)
         if thing:
@@ -117,6 +117,8 @@ def _read_clause(
         else:
             findings.append(Finding([move], tone * UNKNOWN_THING))
     standing = [cue for cue in tones + things if cue.entry.tone and cue not in moved]
+    if any(cue.entry.tone < 0 for cue in standing):  # "Weak growth" is not also growth.
+        standing = [cue for cue in standing if cue.entry.tone < 0 or cue not in things]
     findings += [
         Finding([cue], cue.entry.tone)
         for cue in standing
@@ -126,8 +128,10 @@ def _read_clause(
     for cue in turners:
         if cue.entry.role is Role.NEGATION:
             _turn(cue, findings, grammar.denies_before, grammar.denies_after)
+        elif grammar.verb_last:
+            _turn(cue, findings, grammar.stops, 0)
         else:
-            _turn(cue, findings, grammar.stops, 0 if grammar.verb_last else grammar.stops)
+            _turn(cue, findings, grammar.stops if cue in slowing else 0, grammar.stops)
     if things:
         subject = things[-1] if not things[-1].entry.tone or things[-1] in moved else None
     return findings, subject if goes_on or subject not in moved else None

@@ -21,11 +21,12 @@ _TOKEN = re.compile(
     | [a-z]+(?=n't) | n't
     | [a-z](?:\.[a-z])+\.                   # u.s.
     | [^\W\d_{_UNSPACED}]+
-    | \d+(?:[.,]\d+)*
+    | \d+(?:(?:,|\ ?\.)\d+)*
     | (?<![\w%])[+-](?=\d[\d.,]*\ ?%)       # the sign of +5%
     | (?<=[{HANGUL}])\                      # a Korean entry must not span two words by chance
     | \n(?=\ *\r?\n|\ \ )                   # the end of a paragraph
-    | [^\s"'“”‘+-]
+    | \.(?![a-z\d])
+    | [^\s"'“”‘.+-]
     )""",
     re.VERBOSE,
 )
