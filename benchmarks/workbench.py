@@ -1,101 +1,22 @@
-"""What an analyst gets from a few labels, and from the Similar page."""
+"""What an analyst gets from the Similar page."""
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 
 from benchmarks import output
-from benchmarks.corpora import Corpus, file_of, source
-from benchmarks.output import Options, mean, row, table
+from benchmarks.corpora import file_of
+from benchmarks.output import Options, row, table
 from newsloom import Project
-from newsloom.analysis import guessing
-from newsloom.analysis.baselines import Baselines
-from newsloom.analysis.retrieval import PAPER_LABELS, TOP, drawn_table_one
-from newsloom.arrays import Floats, Ints, Sparse, top_indices
+from newsloom.analysis.retrieval import TOP
+from newsloom.arrays import Ints, top_indices
 from newsloom.corpus.articles import full_texts
-from newsloom.text.vocabulary import choose_vocabulary
 
-_MANY_LABELS = 2000
-_PENALTIES = (1, 10)  # scikit-learn's C
-_SETS = 10
 _TICKER = re.compile(r"<([A-Z][A-Z.]{0,6})>")
-
-
-class Guessing:
-    """A corpus as the Polarity page sees it."""
-
-    def __init__(self, corpus: Corpus, seed: int) -> None:
-        self.corpus, self.labels = corpus, corpus.labels
-        rows = corpus.prepared.distinct
-        self._stream = corpus.prepared.stream.take(rows)
-        self._families = corpus.prepared.family_of[rows]
-        self.codes = corpus.codes(corpus.encoder(seed))
-        counts, pairs = corpus.all_counts, corpus.reader.pairs(self._stream)
-        tone = guessing.Tone.of(counts, pairs, corpus.reader.senses())
-        self._features = tone.features(self.codes, counts, pairs)
-
-    def draw(self, size: int, draw: int) -> tuple[Ints, Ints]:
-        """Rows to learn from, and the rows that share no template with them."""
-        taught = np.random.default_rng([size, draw]).permutation(len(self.labels))[:size]
-        return taught, np.flatnonzero(~np.isin(self._families, self._families[taught]))
-
-    def probabilities(self, taught: Ints) -> Floats:
-        classes = int(self.labels.max()) + 1
-        model = guessing.Classifier(self._features, taught, self.labels[taught], classes)
-        return model.probabilities(self._features)
-
-    @cached_property
-    def _rival_features(self) -> tuple[Sparse, Sparse]:
-        """TF-IDF without the stop words, and with them."""
-        every = choose_vocabulary(self._stream, None, content_only=False).counts(self._stream)
-        return self.corpus.baselines.tfidf, Baselines(every).tfidf
-
-    def accuracies(self, size: int, draw: int) -> list[float]:
-        """Balanced accuracy in per cent: ours, then each form of the rival's."""
-        taught, others = self.draw(size, draw)
-        guesses = [self.probabilities(taught).argmax(axis=1)] + [
-            LogisticRegression(C=penalty, class_weight="balanced", max_iter=1000)
-            .fit(features[taught], self.labels[taught])
-            .predict(features)
-            for features in self._rival_features
-            for penalty in _PENALTIES
-        ]
-        return [
-            100 * guessing.Accuracy.of(self.labels[others], own[others], len(others)).balanced
-            for own in guesses
-        ]
-
-    def guided_table_one(self, draw: int) -> Ints:
-        taught, others = self.draw(PAPER_LABELS, draw)
-        chances = self.probabilities(taught)
-        guided = guessing.guided(self.codes, chances, chances)
-        return drawn_table_one(self.corpus.before(), guided, self.labels, others, _SETS)
-
-
-def guesses(options: Options) -> None:
-    title = f"Balanced accuracy (%) on other articles, {options.draws} draws of the labels"
-    table(title, "Corpus", "Labels", "Logistic regression on TF-IDF", "Guesses", "Lead")
-    guided = {}
-    for name in options.corpora:
-        corpus = source(options, name).corpus()
-        seeded = [Guessing(corpus, seed) for seed in range(options.seeds)]
-        draws = [(seeded[draw % len(seeded)], draw) for draw in range(options.draws)]
-        for size in (PAPER_LABELS, min(_MANY_LABELS, len(corpus.labels) // 2)):
-            ours, *rivals = np.array([own.accuracies(size, draw) for own, draw in draws]).T
-            best = max(rivals, key=np.mean)
-            row(name, f"{size:,}", *(mean(own, ".1f") for own in (best, ours, ours - best)))
-        guided[name] = np.vstack([own.guided_table_one(draw) for own, draw in draws])
-    print("\nThe rival is the best of four: with and without stop words, at C = 1 and C = 10.")
-    title = f"Table 1 guided by {PAPER_LABELS} other labels, which is not the paper's experiment"
-    table(title, "Corpus", "Rose", "Fell", "Same")
-    for name, found in guided.items():
-        row(name, *(mean(own, ".1f") for own in found.T))
 
 
 def _same_ticker(project: Project, stories: pd.DataFrame, most: int) -> None:
@@ -171,10 +92,8 @@ def similar(options: Options) -> None:
 
 
 def main() -> None:
-    parts = {"guesses": guesses, "similar": similar}
+    parts = {"similar": similar}
     parser = output.parser_of(parts, __doc__, seeds=1)
-    parser.add_argument("--corpora", nargs="+", default=("sentfin", "watchers"), help="for guesses")
-    parser.add_argument("--draws", type=int, default=10, metavar="N", help="default: 10")
     parser.add_argument("--queries", type=int, default=500, metavar="N", help="default: 500")
     output.run(parts, parser)
 

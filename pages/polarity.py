@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from newsloom.answers import tables
-from newsloom.answers.guesses import FEWEST_TO_SCORE
+from newsloom.answers.labels import FEWEST_TO_SCORE
 from newsloom.answers.leanings import FEWEST_A_SIDE
 from newsloom.charts import plots
 from newsloom.corpus.articles import POLARITIES, headlines
@@ -39,13 +39,13 @@ def _label(answers: Answers) -> None:
 
 def _queue(answers: Answers) -> None:
     store, name = answers.run.store, answers.run.store.folder.name
-    skipped: list[int] = st.session_state.setdefault(f"skipped {name}", [])
-    offer = answers.guessing.next_to_label(skipped)
+    skipped: list[str] = st.session_state.setdefault(f"skipped {name}", [])
+    offer = answers.label_queue.next(skipped)
     log = answers.run.table.labelling.log
     # The buttons come first, so that they stay under the pointer from one article to the next.
     with st.container(horizontal=True):
         if offer is not None:
-            row, origin = offer
+            row, origin = offer.row, offer.origin
             article = store.ids[row]
             for key, label in enumerate(POLARITIES, 1):
                 st.button(
@@ -55,7 +55,7 @@ def _queue(answers: Answers) -> None:
                     on_click=store.set_labels,
                     args=({article: label}, origin),
                 )
-            st.button("Skip", type="tertiary", on_click=skipped.append, args=(row,))
+            st.button("Skip", type="tertiary", on_click=skipped.append, args=(article,))
         if st.button(
             "Undo",
             icon=":material/undo:",
@@ -233,7 +233,7 @@ def _over_time(answers: Answers) -> None:
         st.info("This needs enough labels to score the guesses with.")
     else:
         outputs.chart(plots.shares_over_time(shares), "shares")
-        st.caption("The 95% bands include the guesses' own error, so more labels narrow them.")
+        st.caption("Counted labels and guesses.")
         outputs.download(lambda: shares, "labels over time")
     st.subheader("Topics", anchor=False)
     titles = topics["kind"].unique().tolist()

@@ -16,7 +16,7 @@ from pages.parts import address, cards, current, navigation, outputs, text
 _OFFERED = 50
 _MEANING_HELP = (
     "**Kind of news** compares the RBMs' codes. **Company or story** counts rare shared words, by "
-    "TF-IDF. **Polarity** blends the guessed label into the code."
+    "TF-IDF. **Polarity** blends the tone into the code."
 )
 
 
@@ -36,9 +36,7 @@ def show() -> None:
                 return
         found = answers.similar.find(query, meaning, among=among, fold=fold)
         if meaning == "polarity":
-            st.caption(
-                "**Guided by labels**: these matches follow the guesses, which can be wrong."
-            )
+            st.caption("**Guided by tone**: these matches follow the guesses, which can be wrong.")
         if compare:
             _compare(answers, found, answers.similar.find(query, "story", among=among, fold=fold))
         else:
@@ -109,9 +107,7 @@ def _pasted(answers: Answers) -> Query | None:
     if not query.doubt():
         topic = int(answers.run.topic_model.assign(answers.run.counter.for_models(query.counts))[0])
         text.quiet(f"Topic {answers.units.layer().titles()[topic]}")
-        if guesses := answers.guessing.guesses():
-            chances = query.probabilities(guesses)[0]
-            st.html(cards.chip(guesses.classes[chances.argmax()], chances.max()))
+        st.html(cards.text_chip(answers, query.text))
     return query
 
 
@@ -119,7 +115,7 @@ def _options(answers: Answers) -> tuple[str, Bools, bool, bool]:
     meanings = {
         key: name
         for key, name in similar.MEANINGS.items()
-        if key != "polarity" or answers.guessing.guesses()
+        if key != "polarity" or answers.tone.available
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         meaning = address.choose(

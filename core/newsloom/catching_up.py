@@ -14,12 +14,13 @@ from newsloom.runs.folder import RunFolder
 from newsloom.runs.models import Models
 from newsloom.runs.per_text import PerText
 from newsloom.runs.results import Results
+from newsloom.runs.tone_table import TONE_TABLE
 from newsloom.storage.files import DamageError, make_private_folder, read_json, write_json
 from newsloom.storage.search_index import store_index
 from newsloom.storage.store import Store
 
 # Worked out from each text alone, for a run.
-PER_TEXT: list[PerText] = []
+PER_TEXT: list[PerText] = [TONE_TABLE]
 # Called with new articles and their project, whether it has a run or not.
 PER_PROJECT: list[Callable[[Store, pd.DataFrame], None]] = [store_index]
 # Called with all of a run's articles.

@@ -53,22 +53,29 @@ def highlighted(answers: Answers, text: str, marked: Marks, length: int = _LONGE
     return "".join([*pieces, escape(text[done:end]), "…" * (end < whole)])
 
 
-def chip(name: str, probability: float | None = None) -> str:
-    """A label, or with a probability a guess, which never looks like one."""
-    kind, words = "nl-label", name
-    if probability is not None:
-        kind, words = "nl-guess", f"guess: {name} {probability:.0%}"
+def chip(name: str, guessed: bool = False, tone: float | None = None) -> str:
+    """A label or a guess, which never looks like one."""
+    kind, words = ("nl-guess", f"guess: {name}") if guessed else ("nl-label", name)
+    words += "" if tone is None else f" {tone:+.2f}"
     style = f"--c: {POLARITY.get(name, GREY)}"
     return f'<span class="nl-chip {kind}" style="{style}">{escape(words)}</span>'
 
 
-def _polarity(answers: Answers, row: int, label: object) -> str:
-    if isinstance(label, str):
-        return chip(label)
-    if not answers.run.known[row] or (guesses := answers.guessing.guesses()) is None:
-        return ""
-    chances = guesses.probabilities[row]
-    return chip(guesses.classes[chances.argmax()], chances.max())
+def text_chip(answers: Answers, text: str) -> str:
+    """The guessed polarity of a text from outside the project, and the words that gave it."""
+    own = answers.tone.table_of([text]).iloc[0]
+    found = chip(own["polarity"], True, own["tone"]) if isinstance(own["polarity"], str) else ""
+    words = f'<span class="nl-quiet">{escape(own["words"])}</span>'
+    return f'<div class="nl-facts">{found}{words}</div>'
+
+
+def _chips(answers: Answers, row: int, article: pd.Series) -> str:
+    """The article's polarity, and its category if it has been given one."""
+    tone, (polarity, category) = answers.tone, article[["polarity_label", "category_label"]]
+    found = [chip(own) for own in (polarity, category) if isinstance(own, str)]
+    if not isinstance(polarity, str) and tone.guessed[row]:
+        found.insert(0, chip(tone.polarity[row], True, tone.values[row]))
+    return "".join(found)
 
 
 def card(
@@ -97,7 +104,7 @@ def card(
     parts += [
         '<div class="nl-facts">',
         f'<span class="nl-score">{escape(score)}</span>' if score else "",
-        _polarity(answers, row, article["label"]) if polarity else "",
+        _chips(answers, row, article) if polarity else "",
         f'<span class="nl-quiet">{escape(" · ".join(facts))}</span></div>',
     ]
     if body and length is None:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.stats import binomtest
 
-from newsloom.analysis import guessing, layout, leanings, ranking, trends
+from newsloom.analysis import guessing, layout, leanings, ranking
 from newsloom.analysis.words import coherence
 from tests.planted import planted_counts
 
@@ -66,7 +66,10 @@ def test_templates_cannot_pass_for_skill():
     def accuracy(groups):
         folds = guessing.assign_folds(groups, labels)
         return np.mean(
-            guessing.out_of_fold(features, rows, labels, folds, rows, 2).argmax(1) == labels
+            guessing.out_of_fold(
+                guessing.Ridge(features, labels, 2), features, folds, rows, 2
+            ).argmax(1)
+            == labels
         )
 
     assert accuracy(rows) > 0.95 and accuracy(family) < 0.62
@@ -81,19 +84,3 @@ def test_leanings_find_the_planted_word_among_hundreds_of_idle_ones():
         leanings.unit_leanings(held.astype(float), first),
     ):
         assert table.index[table["clear"]].tolist() == [7] and table["low"][7] > 0
-
-
-def test_guessed_shares_undo_the_classifiers_bias_and_keep_gaps():
-    rng = np.random.default_rng(0)
-    dates = pd.Series(pd.to_datetime(np.repeat(["2024-01-01", "2024-03-01"], 3000)))
-    truth = (rng.random(6000) < np.repeat([0.1, 0.7], 3000)).astype(int)
-    guesses = np.where(rng.random(6000) < np.where(truth, 0.9, 0.7), truth, 1 - truth)
-
-    def shares(confusion):
-        table = trends.guessed_shares(dates, np.full(6000, -1), guesses, np.array(confusion))
-        return table[table["kind"] == 1]
-
-    many, few = shares([[1400, 600], [200, 1800]]), shares([[14, 6], [2, 18]])
-    assert np.allclose(many["share"], [0.1, np.nan, 0.7], atol=0.04, equal_nan=True)
-    assert many["articles"].tolist() == [3000, 0, 3000]
-    assert ((few["high"] - few["low"]).dropna() > 2.5 * (many["high"] - many["low"]).dropna()).all()

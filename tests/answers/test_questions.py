@@ -5,13 +5,8 @@ import pandas as pd
 import pytest
 
 from newsloom import NewsloomError
-from newsloom.analysis.guessing import Classifier, Tone
 from newsloom.answers import tables
 from newsloom.arrays import unit_rows
-from newsloom.runs.word_counter import WordCounter
-from newsloom.text.senses import sense_matrix
-from newsloom.text.tokenize.tokenizer import Tokenizer
-from newsloom.text.vocabulary import choose_vocabulary
 
 HOCKEY = (
     "The goalie stopped the puck in overtime, and the hockey playoffs went to a shootout on ice."
@@ -129,45 +124,14 @@ def test_guesses_start_at_two_labels_and_scores_at_fifteen_fair_ones(project):
     project.set_labels({project.ids[0]: "positive", project.ids[1]: "negative"})
     assert project.table()["guess"].notna().all() and project.polarity().accuracy().empty
     origins = []
-    for step in range(24):
-        row, origin = project.answers().guessing.next_to_label()
+    for step in range(36):
+        offer = project.answers().label_queue.next()
+        row, origin = offer.row, offer.origin
         assert pd.isna(project.articles["label"][row])
         project.set_labels({project.ids[row]: ("positive", "negative")[step % 2]}, origin)
         origins.append(origin)
     assert "chosen" in origins
     assert set(project.polarity().accuracy()["labels"]) == {origins.count("random")}
-
-
-def test_word_pairs_tell_costs_fall_from_profit_falls():
-    texts = ["costs fall, profit rises", "profit falls, costs rise"] * 6
-    stream = Tokenizer("en").encode(texts)
-    counts, pairs, labels = stream.counts(), WordCounter.pairs(stream), np.arange(12) % 2
-    assert (counts[0] != counts[1]).nnz == 0
-    features = Tone.of(counts, pairs, np.zeros((counts.shape[1], 1), np.float32)).features(
-        np.zeros((12, 2), np.float32), counts, pairs
-    )
-    chances = Classifier(features, np.arange(10), labels[:10], 2).probabilities(features)
-    assert chances[10, 0] > 0.7 and chances[11, 1] > 0.7
-
-
-def test_a_label_on_one_direction_word_teaches_its_like():
-    texts = [
-        "shares rise",
-        "shares fall",
-        "shares climbed",
-        "shares tumbled",
-        "株価が上昇",
-        "株価が下落",
-    ]
-    tokenizer = Tokenizer("en", han_language="ja")
-    stream = tokenizer.encode(texts)
-    vocabulary = choose_vocabulary(stream, None)
-    counts, pairs = vocabulary.counts(stream), WordCounter.pairs(stream)
-    tone = Tone.of(counts, pairs, sense_matrix(tokenizer, vocabulary))
-    features = tone.features(np.zeros((6, 2), np.float32), counts, pairs)
-    for labels in ([0, 1], [1, 0]):  # Which way is good comes from the labels.
-        chances = Classifier(features, np.arange(2), np.array(labels), 2).probabilities(features)
-        assert chances.argmax(axis=1).tolist() == labels * 3
 
 
 def test_a_selection_has_its_words_and_its_labels(project):

@@ -56,12 +56,6 @@ def test_papers_shows_the_paper_beside_the_default(printed):
     assert sum(map(float, preset[2:5])) == sum(map(float, ours[2:5])) == 71
 
 
-def test_workbench_scores_other_articles(printed):
-    few, many = printed("workbench", "--parts guesses --corpora newsgroups --draws 1")
-    assert (few[1], many[1]) == ("71", "200")
-    assert float(many[3]) > 95
-
-
 def test_speed_gives_each_sides_quality(printed):
     rows = printed("speed", "--parts topics")
     assert (rows[-1][0], len(rows)) == ("Newsloom", 3)

@@ -1,77 +1,81 @@
 """Guess labels from the few that there are, and say honestly how well that works."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
+from scipy.special import softmax
 
-from newsloom.arrays import Floats, Ints, Sparse, unit_rows
-from newsloom.models.compute.threads import own_threads
-from newsloom.models.weighting import inverse_frequencies, tfidf
+from newsloom.arrays import Bools, Floats, Ints, Sparse, unit_rows
 
 FOLDS = 5
-# More labels than this teach the guesses little, and would make each click slow.
+# More labels than this teach the guesses little, and would make each fit slow.
 MOST_LABELS = 4000
-# The weight of each label against the L2 penalty. scikit-learn renames its own setting in 1.10.
-_STRENGTH = 3.0
+# The code's length beside TF-IDF's 1. It carries a few labels far; words take over as they grow.
+_CODE = 0.7
+# Ridge scores lie about 0 to 1. Times this, they serve as log probabilities.
+_SHARPNESS = 7.0
 _GUIDANCE = 2.0
 
 # Blocks of columns over the same articles. They are never joined for the whole corpus.
 Features = list[Floats | Sparse]
 
 
-@dataclass(frozen=True)
-class Tone:
-    """What guesses are made from. The code and the groups of like words carry a few labels far,
-    and words and word pairs take over as labels grow. IDF is softened: tone lies in common words.
-    """
-
-    word_weights: Floats
-    pair_weights: Floats
-    senses: Floats  # (words, groups), from `sense_matrix`
-
-    @classmethod
-    def of(cls, counts: Sparse, pairs: Sparse, senses: Floats) -> "Tone":
-        return cls(inverse_frequencies(counts) ** 0.25, inverse_frequencies(pairs) ** 0.5, senses)
-
-    def features(self, unit_codes: Floats, counts: Sparse, pairs: Sparse) -> Features:
-        phrases = tfidf(pairs, self.pair_weights)
-        phrases.data *= 0.7
-        leaning = 0.7 * np.log1p(counts @ self.senses) / np.log(2, dtype=np.float32)
-        return [unit_codes, leaning, tfidf(counts, self.word_weights), phrases]
-
-
-def _rows_of(features: Features, rows: Ints) -> Features:
+def rows_of(features: Features, rows: Ints | Bools) -> Features:
     return [block[rows] for block in features]
 
 
-class Classifier:
-    """Class-balanced logistic regression, on the columns that the labelled rows use."""
+def category_features(unit_codes: Floats, tfidf: Sparse) -> Features:
+    return [_CODE * unit_codes, tfidf]
 
-    def __init__(self, features: Features, rows: Ints, labels: Ints, classes: int) -> None:
-        from sklearn.linear_model import LogisticRegression
 
-        blocks = [sparse.csr_matrix(block) for block in _rows_of(features, rows)]
-        fewest = 1 if len(rows) < 300 else 2
-        self._columns = [np.flatnonzero(np.bincount(own.indices) >= fewest) for own in blocks]
-        ends, present = np.cumsum([len(kept) for kept in self._columns]), np.unique(labels)
-        weights = np.zeros((ends[-1], classes), np.float32)
-        self._bias = np.where(np.isin(range(classes), present), 0, -30).astype(np.float32)
-        if len(present) > 1 and len(weights):
-            used = [own[:, kept] for own, kept in zip(blocks, self._columns, strict=True)]
-            model = LogisticRegression(class_weight="balanced", max_iter=300, tol=1e-3)
-            with own_threads():  # The solver's products are too small to share.
-                model.fit(sparse.hstack(used, format="csr"), labels, np.full(len(rows), _STRENGTH))
-            fitted = present[-len(model.coef_) :]  # Two classes share one row of weights.
-            weights[:, fitted], self._bias[fitted] = model.coef_.T, model.intercept_
-        self._weights = np.split(weights, ends[:-1])
+@dataclass(frozen=True)
+class LinearModel:
+    weights: list[Floats]  # (columns, classes) for each block of features
 
     def probabilities(self, features: Features) -> Floats:
-        logits = self._bias
-        for block, kept, weights in zip(features, self._columns, self._weights, strict=True):
-            logits = logits + (block if len(kept) == block.shape[1] else block[:, kept]) @ weights
-        chances = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+        logits = sum(block @ own for block, own in zip(features, self.weights, strict=True))
+        return np.asarray(softmax(logits, axis=1))
+
+
+class Learner(Protocol):
+    """Holds some labelled articles, and fits a model to the `chosen` among them."""
+
+    def fit(self, chosen: Bools) -> LinearModel: ...
+
+
+class Ridge:
+    """Least squares on each class against the rest, solved among the labelled articles.
+
+    All classes and all folds share one matrix of the articles' dot products. So a hundred classes
+    cost little more than two, and the number of words hardly matters.
+    """
+
+    def __init__(self, features: Features, labels: Ints, classes: int) -> None:
+        self._features, self._labels, self._classes = features, labels, classes
+        self._products = sum(map(_dot_products, features))
+
+    def fit(self, chosen: Bools) -> LinearModel:
+        labels = self._labels[chosen]
+        # A rare class counts for more, by the square root: in full, it would be guessed too often.
+        importance = np.bincount(labels)[labels] ** -0.5
+        system = np.asarray(self._products)[chosen][:, chosen]
+        system[np.diag_indices(len(labels))] += importance.mean() / importance
+        factor = linalg.cho_factor(system, overwrite_a=True, check_finite=False)
+        shares = np.zeros((len(chosen), self._classes), np.float32)
+        shares[chosen] = linalg.cho_solve(factor, np.eye(self._classes, dtype=np.float32)[labels])
+        return LinearModel([block.T @ (_SHARPNESS * shares) for block in self._features])
+
+
+def _dot_products(block: Floats | Sparse) -> Floats:
+    """Of every two rows. Columns that many rows use are multiplied as a dense matrix, for speed."""
+    if not sparse.issparse(block):
+        return np.asarray(block @ block.T)
+    columns = sparse.csc_matrix(block)
+    common = np.diff(columns.indptr) > block.shape[0] / 20
+    dense, rare = columns[:, common].toarray(), columns[:, ~common]
+    return np.asarray(dense @ dense.T + (rare @ rare.T).toarray())
 
 
 def assign_folds(families: Ints, labels: Ints) -> Ints:
@@ -83,15 +87,14 @@ def assign_folds(families: Ints, labels: Ints) -> Ints:
 
 
 def out_of_fold(
-    features: Features, rows: Ints, labels: Ints, folds: Ints, teaches: Ints, classes: int
+    learner: Learner, features: Features, folds: Ints, teaches: Ints, classes: int
 ) -> Floats:
-    """Each labelled row's probabilities from the other folds' labels, among those in `teaches`."""
-    chances = np.full((len(rows), classes), 1 / classes, np.float32)
+    """Each row's probabilities from the other folds' labels. `learner` holds the rows `teaches`."""
+    chances = np.full((len(folds), classes), 1 / classes, np.float32)
     for fold in np.unique(folds):
-        others = teaches[folds[teaches] != fold]
-        if len(others):
-            model = Classifier(features, rows[others], labels[others], classes)
-            chances[folds == fold] = model.probabilities(_rows_of(features, rows[folds == fold]))
+        if (others := folds[teaches] != fold).any():
+            own = folds == fold
+            chances[own] = learner.fit(others).probabilities(rows_of(features, own))
     return chances
 
 
@@ -129,13 +132,12 @@ def guided(unit_codes: Floats, probabilities: Floats, corpus: Floats) -> Floats:
     return unit_rows(np.hstack([unit_codes, scale * (probabilities - centre)]).astype(np.float32))
 
 
-def most_useful(unit_codes: Floats, probabilities: Floats | None, labelled: Floats) -> int:
+def most_useful(unit_codes: Floats, probabilities: Floats, labelled: Floats) -> int:
     """The candidate to label next: unsure, typical of many others, and unlike those labelled."""
     typical = np.sort(unit_codes @ unit_codes[:500].T, axis=1)[:, -10:].mean(axis=1)
     worth = np.maximum(typical, 0.01)
     if len(labelled):
         worth *= np.sqrt(np.clip(1 - (unit_codes @ labelled.T).max(axis=1), 0.01, 0.3))
-    if probabilities is not None:
-        top = np.sort(probabilities, axis=1)
-        worth *= 1 - (top[:, -1] - top[:, -2])
+    top = np.sort(probabilities, axis=1)
+    worth *= 1 - (top[:, -1] - top[:, -2])
     return int(worth.argmax())

@@ -8,7 +8,6 @@ from newsloom.arrays import Floats, Ints
 from newsloom.corpus.cells.strays import stray_dates
 
 _PERIODS = {"D": 1, "W": 7, "M": 30.4, "Q": 91.3, "Y": 365.25}
-_DRAWS = 300
 
 
 def periods(dates: pd.Series) -> tuple[Ints, pd.DatetimeIndex]:
@@ -49,31 +48,3 @@ def counted_shares(dates: pd.Series, kind: Ints, kinds: int) -> pd.DataFrame:
     counts = tally(period, kind, (len(starts), kinds))
     sizes = np.maximum(counts.sum(axis=1, keepdims=True), 1)
     return share_table(starts, counts.sum(axis=1), (counts / sizes, *wilson(counts / sizes, sizes)))
-
-
-def guessed_shares(dates: pd.Series, labels: Ints, guesses: Ints, confusion: Ints) -> pd.DataFrame:
-    """Shares of labels that are only guessed where `labels` is -1, with 95% intervals.
-
-    Counting guesses would carry the classifier's bias. Instead, each of many draws takes error
-    rates that fit the cross-validated `confusion` (label by guess), and finds by EM the true shares
-    that would have led to the guesses seen. Few labels therefore give wide intervals.
-    """
-    period, starts = periods(dates)
-    shape, rng = (len(starts), len(confusion)), np.random.default_rng(0)
-    known = tally(period[labels >= 0], labels[labels >= 0], shape)
-    guessed = tally(period[labels < 0], guesses[labels < 0], shape)
-
-    def dirichlet(counts: Floats) -> Floats:
-        draws = rng.gamma(counts, size=(_DRAWS, *counts.shape)) + 1e-12
-        return np.asarray(draws / draws.sum(axis=-1, keepdims=True))
-
-    errors, seen = dirichlet(confusion + 1 / shape[1]), dirichlet(guessed + 1 / shape[1])
-    true = np.full_like(seen, 1 / shape[1])
-    for _ in range(60):
-        true *= (seen / (true @ errors)) @ errors.transpose(0, 2, 1)
-    totals, unknown = (known + guessed).sum(axis=1), guessed.sum(axis=1, keepdims=True)
-    mixed = known.sum(axis=1, keepdims=True) * dirichlet(known + 1 / shape[1])
-    draws = (mixed + unknown * true) / np.maximum(totals, 1)[:, None]
-    share = (known + unknown * true.mean(axis=0)) / np.maximum(totals, 1)[:, None]
-    low, high = np.quantile(draws, [0.025, 0.975], axis=0)
-    return share_table(starts, totals, (share, np.minimum(low, share), np.maximum(high, share)))

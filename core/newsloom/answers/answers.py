@@ -13,10 +13,12 @@ from newsloom.training.job import Job
 if TYPE_CHECKING:
     from newsloom.answers.evaluation import Evaluations
     from newsloom.answers.guesses import Guessing
+    from newsloom.answers.label_queue import LabelQueue
     from newsloom.answers.map import ArticleMap
     from newsloom.answers.polarity import PolarityResults
     from newsloom.answers.similar import Similar
     from newsloom.answers.stories.stories import Stories
+    from newsloom.answers.tone import Tone
     from newsloom.answers.topic_trials import TopicTrials
     from newsloom.answers.units import Units
 
@@ -37,7 +39,19 @@ class Answers:
     def guessing(self) -> "Guessing":
         from newsloom.answers.guesses import Guessing
 
-        return Guessing(self.run)
+        return Guessing(self)
+
+    @cached_property
+    def tone(self) -> "Tone":
+        from newsloom.answers.tone import Tone
+
+        return Tone(self)
+
+    @cached_property
+    def label_queue(self) -> "LabelQueue":
+        from newsloom.answers.label_queue import LabelQueue
+
+        return LabelQueue(self)
 
     @cached_property
     def polarity(self) -> "PolarityResults":

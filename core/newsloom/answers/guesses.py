@@ -1,23 +1,43 @@
 """A run's guesses at the missing labels. They are worked out, and never stored as labels."""
 
-from collections.abc import Collection
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis import guessing, trends
-from newsloom.analysis.guessing import Accuracy
-from newsloom.answers.labels import LabelSet
+from newsloom.analysis import guessing, tone
+from newsloom.analysis.guessing import Accuracy, Features, Learner, LinearModel, rows_of
+from newsloom.answers.labels import FEWEST_TO_SCORE, LabelSet
 from newsloom.answers.leanings import Contrast
 from newsloom.arrays import Bools, Floats, Ints, Sparse
 from newsloom.cached import Cached
-from newsloom.runs.run import Run
-from newsloom.storage.labels import KINDS, Kind, Origin
+from newsloom.corpus.articles import POLARITIES
+from newsloom.models.weighting import tfidf
+from newsloom.storage.labels import KINDS, Kind
 
-FEWEST_TO_SCORE = 15
-_CANDIDATES = 1500
+if TYPE_CHECKING:
+    from newsloom.answers.answers import Answers
+
+OURS, LISTS, TFIDF, LARGEST = (
+    "Newsloom's guesses",
+    "With no labels",
+    "TF-IDF",
+    "Always the largest class",
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What guesses are made from, for texts from outside the project."""
+
+    unit_codes: Floats
+    counts: Sparse
+    pairs: Sparse
+    leans: Floats
 
 
 @dataclass(frozen=True)
@@ -25,115 +45,153 @@ class Score:
     """Cross-validated accuracy on the `labels` that the queue did not pick for being hard."""
 
     labels: int
-    guesses: Accuracy
-    tfidf: Accuracy
-    largest_class: Accuracy
+    methods: dict[str, Accuracy]
+
+    @property
+    def guesses(self) -> Accuracy:
+        return self.methods[OURS]
 
     def verdict(self) -> str:
         ours = self.guesses
-        span = f"Likely between {ours.low:.1%} and {ours.high:.1%}"
-        if ours.low <= self.largest_class.value:
+        span = f"Likely between {ours.low:.0%} and {ours.high:.0%}"
+        if ours.low <= self.methods[LARGEST].value:
             return f"{span}: not yet clearly better than always guessing the largest class."
-        rival = "better than" if ours.low > self.tfidf.value else "not clearly better than"
+        rival = "better than" if ours.low > self.methods[TFIDF].value else "not clearly better than"
         return f"{span}: better than always guessing the largest class, and {rival} TF-IDF."
 
 
 class Guesses:
-    """The guesses at one kind of label."""
+    """The guesses at one kind of label. Nothing is fitted until it is asked for."""
+
+    _learner: Callable[[Features, Ints, int], Learner] = guessing.Ridge
 
     def __init__(self, owner: "Guessing", labels: LabelSet) -> None:
-        self._run, self._owner, self.labels, self.classes = owner.run, owner, labels, labels.classes
-        self._rows, self._truth = labels.rows, labels.of_article[labels.rows]
-        self._folds = guessing.assign_folds(self._run.family_of[self._rows], self._truth)
+        self._run, self._owner, self.labels = owner.run, owner, labels
+        self.classes = self._classes()
+        self._rows, self._truth = labels.rows, labels.in_order(self.classes)[labels.rows]
         self._teaches = _teaching(labels.given[self._rows])
         self.taught_by = len(self._teaches)
 
-    @property
-    def _features(self) -> guessing.Features:
-        return self._owner.features
+    def _classes(self) -> list[str]:
+        return self.labels.classes
 
     @cached_property
-    def _classifier(self) -> guessing.Classifier:
-        rows, truth = self._rows[self._teaches], self._truth[self._teaches]
-        return guessing.Classifier(self._features, rows, truth, len(self.classes))
+    def _features(self) -> Features:
+        return guessing.category_features(self._run.unit_codes, self._run.tfidf)
+
+    def _features_of(self, new: Evidence) -> Features:
+        return guessing.category_features(new.unit_codes, tfidf(new.counts, self._run.idf))
+
+    def _rivals(self, rows: Ints) -> dict[str, Floats]:
+        return {}
+
+    @cached_property
+    def _taught(self) -> Learner:
+        features = rows_of(self._features, self._rows[self._teaches])
+        return self._learner(features, self._truth[self._teaches], len(self.classes))
+
+    @cached_property
+    def _model(self) -> LinearModel:
+        return self._taught.fit(np.ones(self.taught_by, bool))
+
+    @cached_property
+    def fitted(self) -> Floats:
+        """(articles, classes) by one fit to all the labels, so no test of a labelled article."""
+        return self._model.probabilities(self._features)[self._run.copy_of]
 
     @cached_property
     def _out_of_fold(self) -> Floats:
-        return guessing.out_of_fold(
-            self._features, self._rows, self._truth, self._folds, self._teaches, len(self.classes)
-        )
+        folds = guessing.assign_folds(self._run.family_of[self._rows], self._truth)
+        features = rows_of(self._features, self._rows)
+        return guessing.out_of_fold(self._taught, features, folds, self._teaches, len(self.classes))
 
     @cached_property
     def probabilities(self) -> Floats:
         """(articles, classes). A labelled article's come from folds that did not see its label."""
         run, size = self._run, len(self.classes)
-        chances = np.full((len(run), size), 1 / size, np.float32)
-        if len(self._rows) < len(run.distinct):
-            chances = self._classifier.probabilities(self._features)
-        chances[run.copy_of[self._rows]] = self._out_of_fold
-        chances[~run.known] = 1 / size
-        return chances[run.copy_of]
+        unseen = np.full((len(run), size), 1 / size, np.float32)
+        unseen[run.copy_of[self._rows]] = self._out_of_fold
+        labelled = self.labels.of_article >= 0
+        if labelled.all():
+            return unseen[run.copy_of]
+        return np.where(labelled[:, None], unseen[run.copy_of], self.fitted)
 
-    def for_new(self, unit_codes: Floats, counts: Sparse, pairs: Sparse) -> Floats:
+    def for_new(self, new: Evidence) -> Floats:
         """The probabilities of texts from outside the project."""
-        return self._classifier.probabilities(self._owner.tone.features(unit_codes, counts, pairs))
+        return self._model.probabilities(self._features_of(new))
 
-    def table(self) -> pd.DataFrame:
-        """`guess` and `guess_probability` for each article; missing where no word is known."""
-        best = self.probabilities.argmax(axis=1)
-        names = pd.Series(self.classes, dtype="str").take(best).reset_index(drop=True)
-        table = pd.DataFrame({"guess": names, "guess_probability": self.probabilities.max(axis=1)})
-        return table.where(pd.Series(self._run.known), axis=0)
+    def table(self, labelled: bool = True) -> pd.DataFrame:
+        """`guess` and `guess_probability` for each article; missing where no word is known.
+
+        Guesses at the `labelled` articles take five more fits. Without them, those are missing.
+        """
+        chances = self.probabilities if labelled else self.fitted
+        names = pd.Series(self.classes, dtype="str").take(chances.argmax(axis=1))
+        table = pd.DataFrame({"guess": names.array, "guess_probability": chances.max(axis=1)})
+        shown = self._run.known & (labelled | (self.labels.of_article < 0))
+        return table.where(pd.Series(shown), axis=0)
 
     @cached_property
-    def _trial(self) -> tuple[Ints, Ints, Floats, Floats] | None:
-        """The scored rows and their labels, with out-of-fold guesses by our features and TF-IDF.
+    def score(self) -> Score | None:
+        """None with too few labels to say.
 
         A scored article teaches its scored label here: a correction that followed a guess would
         carry the other folds' labels into this one.
         """
         run, labels, size = self._run, self.labels, len(self.classes)
-        fair = labels.scored_rows
-        others = self._rows[~np.isin(run.copy_of[self._rows], run.copy_of[fair])]
-        rows = np.concatenate([fair, others])
-        truth = np.concatenate([labels.scored[fair], labels.of_article[others]])
-        if (
-            len(np.unique(run.family_of[fair])) < FEWEST_TO_SCORE
-            or len(set(truth[: len(fair)])) < 2
-        ):
+        if not labels.can_be_scored:
             return None
+        fair = labels.scored_rows
+        others = ~np.isin(run.copy_of[self._rows], run.copy_of[fair])
+        rows = np.concatenate([fair, self._rows[others]])
+        scored = labels.in_order(self.classes, scored=True)[fair]
+        truth = np.concatenate([scored, self._truth[others]])
         folds = guessing.assign_folds(run.family_of[rows], truth)
         teaches = _teaching(np.arange(len(rows)) >= len(fair))
-        ours, plain = (
-            guessing.out_of_fold(features, rows, truth, folds, teaches, size)[: len(fair)]
-            for features in (self._features, [run.tfidf])
-        )
-        return fair, truth[: len(fair)], ours, plain
+
+        def tried(learner: Callable[[Features, Ints, int], Learner], features: Features) -> Floats:
+            taught = learner(rows_of(features, rows[teaches]), truth[teaches], size)
+            return guessing.out_of_fold(taught, rows_of(features, rows), folds, teaches, size)
+
+        chances = {
+            OURS: tried(self._learner, self._features),
+            **self._rivals(fair),
+            TFIDF: tried(guessing.Ridge, [run.tfidf]),
+            LARGEST: np.tile(np.bincount(scored), (len(fair), 1)),
+        }
+        stories = len(np.unique(run.family_of[fair]))
+        found = {
+            name: Accuracy.of(scored, own[: len(fair)].argmax(axis=1), stories)
+            for name, own in chances.items()
+        }
+        return Score(len(fair), found)
+
+
+class PolarityGuesses(Guesses):
+    """Guesses that start from the word lists' `leans`, which the labels correct."""
+
+    _learner = tone.Correction
+
+    def __init__(self, owner: "Guessing", labels: LabelSet, leans: Floats) -> None:
+        self._leans = leans
+        super().__init__(owner, labels)
+
+    def _classes(self) -> list[str]:
+        """A few labels can miss a polarity by chance. Many with no neutral are two-sided."""
+        many = len(self.labels.rows) >= FEWEST_TO_SCORE or not self._leans.any()
+        return list(POLARITIES[: 2 if many and "neutral" not in self.labels.classes else 3])
 
     @cached_property
-    def score(self) -> Score | None:
-        """None with too few labels to say."""
-        if self._trial is None:
-            return None
-        rows, truth, ours, plain = self._trial
-        stories = len(np.unique(self._run.family_of[rows]))
-        largest = np.full(len(rows), np.bincount(truth).argmax())
-        rivals = (ours.argmax(axis=1), plain.argmax(axis=1), largest)
-        return Score(len(rows), *(Accuracy.of(truth, each, stories) for each in rivals))
+    def _features(self) -> Features:
+        return tone.ToneFeatures.with_leans(self._owner.word_features, self._leans)
 
-    @cached_property
-    def over_time(self) -> pd.DataFrame:
-        """Each class's `share` of each `period`, from `low` to `high`. Empty without dates."""
-        run, size = self._run, len(self.classes)
-        dates = run.dates()
-        if dates.empty or self._trial is None:
-            return pd.DataFrame()
-        rows, labels = dates.index.to_numpy(), np.full(len(run), -1)
-        labels[run.copy_of[self._rows]] = self._truth
-        confusion = trends.tally(self._trial[1], self._trial[2].argmax(axis=1), (size, size))
-        best = self.probabilities[rows].argmax(axis=1)
-        table = trends.guessed_shares(dates, labels[rows], best, confusion)
-        return table.assign(kind=np.array(self.classes)[table["kind"]])
+    def _features_of(self, new: Evidence) -> Features:
+        words = self._owner.tone_features.words(new.unit_codes, new.counts, new.pairs)
+        return tone.ToneFeatures.with_leans(words, new.leans)
+
+    def _rivals(self, rows: Ints) -> dict[str, Floats]:
+        unaided = tone.unaided(self._leans[rows], len(self.classes))
+        return {LISTS: unaided} if self._leans.any() else {}
 
 
 def _teaching(first: Bools) -> Ints:
@@ -145,11 +203,13 @@ def _teaching(first: Bools) -> Ints:
 class Guessing:
     """A run's labels of each kind, and the guesses from them. With no `kind`, the main one."""
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, answers: "Answers") -> None:
+        self._answers, self.run = answers, answers.run
         self._labels = {kind: Cached[LabelSet]() for kind in KINDS}
-        self._guesses = {kind: Cached[Guesses | None]() for kind in KINDS}
+        self._guesses = {kind: Cached[Guesses]() for kind in KINDS}
         self._contrasts = {kind: Cached[Contrast | None]() for kind in KINDS}
+        self._worker = ThreadPoolExecutor(1)
+        self._refit: tuple[Guesses, Future[object]] | None = None
 
     def labels(self, kind: Kind | None = None) -> LabelSet:
         """The main kind is polarity if two polarities occur, or if no article has a category."""
@@ -162,39 +222,35 @@ class Guessing:
     def guesses(self, kind: Kind | None = None) -> Guesses | None:
         """None until two different labels of that kind have been given."""
         labels = self.labels(kind)
-        return self._guesses[labels.kind].get(
-            lambda: Guesses(self, labels) if len(labels.present) > 1 else None, labels
+        if len(labels.present) < 2:
+            return None
+        if labels.kind == "category":
+            return self._guesses["category"].get(lambda: Guesses(self, labels), labels)
+        leans = self._answers.tone.words.reading.leans
+        return self._guesses["polarity"].get(
+            lambda: PolarityGuesses(self, labels, leans), labels, leans
         )
+
+    def refitted(self, kind: Kind, patience: float) -> bool:
+        """Fit and score the guesses in another thread, and say if that ends in `patience` seconds.
+
+        One refit runs at a time, so labels given in the meantime share the next.
+        """
+        if (guesses := self.guesses(kind)) is None:
+            return True
+        if self._refit is None or (self._refit[1].done() and self._refit[0] is not guesses):
+            self._refit = (guesses, self._worker.submit(lambda: (guesses.fitted, guesses.score)))
+        fitting, future = self._refit
+        return bool(wait([future], patience).done) and fitting is guesses
 
     def contrast(self, kind: Kind | None = None) -> Contrast | None:
         labels = self.labels(kind)
         return self._contrasts[labels.kind].get(lambda: Contrast.of(self.run, labels), labels)
 
     @cached_property
-    def tone(self) -> guessing.Tone:
-        return guessing.Tone.of(self.run.counts, self.run.pairs, self.run.counter.senses())
+    def tone_features(self) -> tone.ToneFeatures:
+        return tone.ToneFeatures.of(self.run.counts, self.run.pairs)
 
     @cached_property
-    def features(self) -> guessing.Features:
-        return self.tone.features(self.run.unit_codes, self.run.counts, self.run.pairs)
-
-    def next_to_label(self, passed_over: Collection[int] = ()) -> tuple[int, Origin] | None:
-        """The row whose polarity to label next, or None when there is none left.
-
-        The first few are drawn at random, and then one in three, so that accuracy can be scored.
-        """
-        run = self.run
-        labelled = np.flatnonzero(self.labels("polarity").of_article >= 0)
-        taken = np.concatenate([run.copy_of[labelled], list(passed_over)])
-        free = run.distinct[~np.isin(run.distinct, taken)]
-        if not len(free):
-            return None
-        done = len(run.table.labelling.log)
-        rng = np.random.default_rng([done, len(passed_over)])
-        if len(labelled) < FEWEST_TO_SCORE or done % 3 == 2:
-            return int(rng.choice(free)), "random"
-        free = rng.choice(free, min(len(free), _CANDIDATES), replace=False)
-        guesses = self.guesses("polarity")
-        chances = guesses.probabilities[free] if guesses else None
-        seen = run.unit_codes[labelled[-guessing.MOST_LABELS :]]
-        return int(free[guessing.most_useful(run.unit_codes[free], chances, seen)]), "chosen"
+    def word_features(self) -> Features:
+        return self.tone_features.words(self.run.unit_codes, self.run.counts, self.run.pairs)

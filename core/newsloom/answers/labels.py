@@ -1,6 +1,8 @@
 """One kind of label as numbers, with copies counted once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,8 +12,10 @@ from newsloom.corpus.articles import POLARITIES
 from newsloom.runs.run import Run
 from newsloom.storage.labels import Kind, Labels
 
-# Rarer categories have too few articles to learn from, and would only slow the guesses.
-MOST_CLASSES = 30
+# Rarer categories have too few articles to learn from, and each costs a number for every article.
+MOST_CLASSES = 200
+# With fewer different stories than this, a score's interval is too wide to say anything.
+FEWEST_TO_SCORE = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,7 @@ class LabelSet:
     given: Bools  # by article: whether the analyst gave or cleared its label
     scored: Ints  # by article: the label that a guess at it may be scored on
     scored_rows: Ints  # one for each group of copies with such a label
+    can_be_scored: bool
 
     @classmethod
     def of(cls, run: Run, kind: Kind, labels: Labels) -> "LabelSet":
@@ -34,9 +39,16 @@ class LabelSet:
         present, scored = (_numbered(own, classes) for own in (labels.present, labels.scored))
         rows = one_for_each_group(run, (present >= 0) & run.known, labels.entry)
         scored_rows = one_for_each_group(run, (scored >= 0) & run.known)
-        return cls(kind, classes, present, rows, labels.entry > 0, scored, scored_rows)
+        stories, kinds = (len(np.unique(own[scored_rows])) for own in (run.family_of, scored))
+        enough = stories >= FEWEST_TO_SCORE and kinds > 1
+        return cls(kind, classes, present, rows, labels.entry > 0, scored, scored_rows, enough)
 
-    @property
+    def in_order(self, classes: Sequence[str], scored: bool = False) -> Ints:
+        """`of_article`, or `scored`, as positions in another list that has all of `classes`."""
+        positions = np.array([*map(classes.index, self.classes), -1])
+        return np.asarray(positions[self.scored if scored else self.of_article])
+
+    @cached_property
     def present(self) -> list[str]:
         """The classes that some article has."""
         return [self.classes[number] for number in np.unique(self.of_article[self.rows])]

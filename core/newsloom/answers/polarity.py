@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from newsloom.analysis import trends
 from newsloom.answers import leanings, tables
 from newsloom.answers.guesses import Guesses
+from newsloom.corpus.articles import POLARITIES
 from newsloom.storage.labels import Kind
 
 if TYPE_CHECKING:
@@ -23,6 +25,10 @@ class PolarityResults:
         return PolarityResults(self._answers, kind)
 
     @property
+    def kind(self) -> Kind:
+        return self._answers.guessing.labels(self._kind).kind
+
+    @property
     def _guesses(self) -> Guesses | None:
         return self._answers.guessing.guesses(self._kind)
 
@@ -31,13 +37,9 @@ class PolarityResults:
         score = self._guesses.score if self._guesses else None
         if score is None:
             return pd.DataFrame()
-        methods = {
-            "Newsloom's guesses": score.guesses,
-            "TF-IDF": score.tfidf,
-            "Always the largest class": score.largest_class,
-        }
         rows = [
-            {"method": name, **vars(own), "labels": score.labels} for name, own in methods.items()
+            {"method": name, **vars(own), "labels": score.labels}
+            for name, own in score.methods.items()
         ]
         return pd.DataFrame(rows).rename(columns={"value": "accuracy"})
 
@@ -55,10 +57,30 @@ class PolarityResults:
         named = pd.concat([pd.Series(units.titles(), name="unit"), table], axis="columns")
         return named.sort_values("z", ascending=False)
 
+    def _label_or_guess(self) -> pd.Series:
+        if self.kind == "polarity":
+            return self._answers.tone.polarity
+        labels, guesses = self._answers.run.articles["category_label"], self._guesses
+        if guesses is None or labels.notna().all():
+            return labels
+        return labels.fillna(guesses.table(labelled=False)["guess"])
+
     def over_time(self) -> pd.DataFrame:
-        """Each label's `share` of each `period`, with intervals that include the guesses' error."""
-        guesses = self._guesses
-        return pd.DataFrame() if guesses is None else guesses.over_time
+        """The counted `share` of each `kind` in each `period`, commonest category first.
+
+        An article counts under its label or else its guess, and copies count once. `low` and
+        `high` allow for the number of articles, and not for wrong guesses.
+        """
+        dates = self._answers.run.dates()
+        names = self._label_or_guess().iloc[dates.index].dropna()
+        if names.empty:
+            return pd.DataFrame()
+        found = names.value_counts().index
+        kinds = pd.Index(POLARITIES).intersection(found) if self.kind == "polarity" else found
+        table = trends.counted_shares(
+            dates[names.index], kinds.get_indexer(pd.Index(names)), len(kinds)
+        )
+        return table.assign(kind=kinds.take(table["kind"].to_numpy()))
 
     def topics_over_time(self) -> pd.DataFrame:
         return tables.topics_over_time(self._answers)

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis import guessing, ranking
-from newsloom.answers.guesses import Guesses
+from newsloom.analysis import ranking
 from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, unit_rows
 from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
@@ -35,7 +34,7 @@ class Query:
     unit_codes: Floats
     counts: Sparse
     rows: Ints = field(default_factory=lambda: np.empty(0, int))
-    pairs: Sparse | None = None  # of a typed text
+    text: str = ""  # if it was typed
     unknown_words: Sequence[str] = ()
     foreign: bool = False
 
@@ -44,11 +43,6 @@ class Query:
         if not (self.counts.nnz if meaning == "story" else self.unit_codes.any()):
             return NO_WORDS
         return NO_MATCH if self.foreign else ""
-
-    def probabilities(self, guesses: Guesses) -> Floats:
-        if self.pairs is None:
-            return guesses.probabilities[self.rows]
-        return guesses.for_new(self.unit_codes, self.counts, self.pairs)
 
 
 def _folded(run: Run, row: int, allowed: Bools, listed: Ints, fold: bool) -> Ints:
@@ -73,7 +67,6 @@ class Similar:
     def __init__(self, answers: "Answers") -> None:
         self._answers, self.run = answers, answers.run
         self._familiarity = Cached[tuple[ranking.Familiarity, Sparse]]()
-        self._guided = Cached[Floats]()
         self._usual = {meaning: Cached[Floats]() for meaning in MEANINGS}
 
     def of_articles(self, rows: Ints) -> Query:
@@ -90,8 +83,8 @@ class Similar:
         codes = unit_rows(self.run.encoder.encode(counter.for_models(counts)))
         unseen = len(np.unique(stream.ids[stream.content[stream.ids]])) - counts.nnz
         foreign = self._is_foreign(counts, max(unseen, 0))
-        pairs, unknown = counter.pairs(stream), counter.unknown_words(stream)
-        return Query(codes, counts, pairs=pairs, unknown_words=unknown, foreign=foreign)
+        unknown = counter.unknown_words(stream)
+        return Query(codes, counts, text=text, unknown_words=unknown, foreign=foreign)
 
     def _is_foreign(self, counts: Sparse, unseen: int) -> bool:
         # In a large corpus some article shares a few words with anything, so a sample is fairer.
@@ -123,13 +116,11 @@ class Similar:
         if meaning == "story":
             articles, asked = self.run.tfidf, tfidf(query.counts, self.run.idf)
         elif meaning == "polarity":
-            if (guesses := self._answers.guessing.guesses("polarity")) is None:
-                raise NewsloomError("Similarity by polarity needs labels of two kinds. Add some.")
-            corpus = guesses.probabilities
-            articles = self._guided.get(
-                lambda: guessing.guided(self.run.unit_codes, corpus, corpus), guesses
-            )
-            asked = guessing.guided(query.unit_codes, query.probabilities(guesses), corpus)
+            tone = self._answers.tone
+            if not tone.available:
+                raise NewsloomError(tone.note())
+            articles, typed = tone.space, query.text
+            asked = tone.space_of(query.unit_codes, [typed]) if typed else articles[query.rows]
         return articles, unit_rows(np.asarray(asked.sum(axis=0)).reshape(1, -1))[0]
 
     def find(

@@ -27,6 +27,8 @@ def article_table(answers: "Answers", rows: Ints | None = None, codes: bool = Tr
     found = found.reindex(columns=["guess", "guess_probability"]).astype({"guess": "str"})
     copies = run.stored_articles["id"].take(run.copy_of).reset_index(drop=True)
     found = found.assign(
+        tone=answers.tone.values,
+        polarity=answers.tone.polarity,
         topic=run.topics,
         topic_name=names.take(run.topics).reset_index(drop=True),
         story=answers.stories.numbers,
@@ -72,8 +74,11 @@ def label_mix(answers: "Answers", rows: Ints, kind: Kind | None = None) -> pd.Da
     labels = labels.iloc[np.argsort(labels.isna().to_numpy(), kind="stable")]
     labels = labels[~pd.Index(run.copy_of[labels.index]).duplicated()]
     counts = {"labelled": labels.value_counts()}
-    if guesses := answers.guessing.guesses(kind):
-        counts["guessed"] = guesses.table()["guess"].loc[labels.index[labels.isna()]].value_counts()
+    unlabelled = labels.index[labels.isna()]
+    if kind == "polarity":
+        counts["guessed"] = answers.tone.polarity.loc[unlabelled].value_counts()
+    elif guesses := answers.guessing.guesses(kind):
+        counts["guessed"] = guesses.table(labelled=False)["guess"].loc[unlabelled].value_counts()
     return pd.DataFrame(counts).fillna(0).astype(int).rename_axis("label").reset_index()
 
 

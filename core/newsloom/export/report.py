@@ -165,7 +165,7 @@ def _polarity(answers: Answers) -> list[str]:
         ]
         parts += [_pair(*figures), _text("A grey dot's interval reaches zero: it may be chance.")]
     if len(shares := findings.over_time()):
-        title = "Over time, with intervals that include the guesses' error"
+        title = "Over time: labels and guesses, as counted"
         parts.append(_figure(title, plots.shares_over_time(shares)))
     return parts
 

@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from newsloom.arrays import Floats, Sparse
+from newsloom.arrays import Sparse
 from newsloom.storage.files import loading, read_json, read_table, write_json, write_table
 from newsloom.text.duplicates.passages import Passage, strip_passages
 from newsloom.text.prepare import Prepared
-from newsloom.text.senses import sense_matrix
 from newsloom.text.tokenize.stream import TokenStream
 from newsloom.text.tokenize.tokenizer import Tokenizer
 from newsloom.text.vocabulary import Vocabulary, choose_vocabulary, hashed_pairs
@@ -64,9 +63,6 @@ class WordCounter:
     @staticmethod
     def pairs(stream: TokenStream) -> Sparse:
         return hashed_pairs(stream, PAIR_COLUMNS)
-
-    def senses(self) -> Floats:
-        return sense_matrix(self.tokenizer, self.vocabulary)
 
     def places(self, text: str) -> list[tuple[int, int, int]]:
         """The start, end and column of each known word in a text."""

@@ -82,6 +82,7 @@ _PUNCTUATION = {
     f".。!;\n{HEADLINE_END}": Role.FULL_STOP,
     "?": Role.QUESTION,
 }
+_TO_FULL_WIDTH = ord("Ａ") - ord("A")
 # What the user can make of a word. Theirs weigh as much as the strongest of ours.
 OWN_KINDS = {"positive": "very_good", "negative": "very_bad", "silent": "ignore"}
 
@@ -168,6 +169,15 @@ class Lexicon:
     def respelt(self, text: str) -> str:
         """The text with Traditional Chinese characters as the lists spell them."""
         return text.translate(self._spellings) if self._spellings else text
+
+    def any_spelling(self, character: str) -> str:
+        """A regular expression for a token's character, and those that are read as it."""
+        others = [
+            chr(written) for written, simple in self._spellings.items() if simple == character
+        ]
+        if "!" <= character <= "~":
+            others.append(chr(ord(character) + _TO_FULL_WIDTH))
+        return f"[{re.escape(character)}{''.join(others)}]"
 
     def _tokens(self, word: str) -> list[str]:
         return Tokens.of(self.respelt(folded(word))).words or [word]

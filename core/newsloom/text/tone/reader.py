@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 from math import hypot
 
 import numpy as np
 
 from newsloom.arrays import Floats
 from newsloom.text.tokenize import languages
-from newsloom.text.tone.lexicon import Cue, Lexicon, Role, lexicon_of
+from newsloom.text.tone.lexicon import LISTS, Cue, Lexicon, Role, lexicon_of
 from newsloom.text.tone.sentences import Finding, read_sentence, scaled
 from newsloom.text.tone.tokens import HEADLINE_END, LONGEST_HEADLINE, Tokens, folded
 
@@ -20,8 +21,8 @@ LEAD = 5.0
 MOST_READ = 3000  # characters
 # What is left of a sentence's weight when the next one starts with "but".
 CONTRADICTED = 0.6
-# A text, and each sentence after its first, counts as this much evidence of no news. So one faint word
-# does not make a headline good news, and one strong word does not colour a long article.
+# A text, and each sentence after its first, counts as this much evidence of no news. So one faint
+# word does not make a headline good news, and one strong word does not colour a long article.
 QUIET_TEXT, QUIET_SENTENCE = 1.2, 0.8
 # A capital marks a name only after another word, and not in a headline with a capital on each.
 _IN_MID_SENTENCE = re.compile(r"[a-z]\s[A-Z][a-z]")
@@ -53,6 +54,7 @@ class Verdict:
     """What the lists make of one text."""
 
     text: str
+    language: str
     tokens: Tokens
     sentences: list[Sentence]
 
@@ -103,6 +105,12 @@ def _evidence(tones: list[float], length: float) -> float:
     return hypot(QUIET_TEXT, sum(map(abs, tones))) + QUIET_SENTENCE * max(length - 1, 0)
 
 
+def edition() -> str:
+    """A short name that changes with the lists and the rules, so that stored tones never lag."""
+    files = sorted([*LISTS.glob("*.toml"), *LISTS.parent.glob("*.py")])
+    return blake2b(b"".join(file.read_bytes() for file in files), digest_size=4).hexdigest()
+
+
 class ToneReader:
     """Reads texts, each in its own language. A text's first line is its headline.
 
@@ -124,6 +132,21 @@ class ToneReader:
         opening = folded(text[:LONGEST_HEADLINE])
         analyser = languages.analyser_for(opening, self._han)
         return lexicon_of(languages.language_of(opening, analyser, self._spaced), self._own)
+
+    def own_pattern(self) -> str:
+        """A regular expression that finds, ignoring case, every text with one of the user's words.
+
+        It may find others too. It is far quicker than reading, so only those need be read again.
+        """
+        patterns = set()
+        for word, _ in self._own:
+            lexicon = self.lexicon(word)
+            for form in lexicon.forms(word):
+                spelt = (
+                    "".join(map(lexicon.any_spelling, token)) for token in form if token != " "
+                )
+                patterns.add(r"\W*".join(spelt))
+        return "|".join(sorted(patterns))
 
     def tones(self, texts: Sequence[str]) -> Floats:
         """Each text's tone, between -1 and 1. It is 0 where no entry is found."""
@@ -147,7 +170,7 @@ class ToneReader:
             clauses = read_sentence(own, words, grammar)
             sentences.append(Sentence(end, weight, (end - start) / grammar.sentence, clauses))
             first, start = last + 1, end
-        return Verdict(text, tokens, sentences)
+        return Verdict(text, lexicon.language, tokens, sentences)
 
 
 def _without_names(cues: list[Cue], text: str, tokens: Tokens) -> list[Cue]:

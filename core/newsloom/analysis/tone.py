@@ -1,0 +1,165 @@
+"""From the word lists' verdicts to a tone: the corpus extends the lists, and labels correct them.
+
+Polarities are numbered as `POLARITIES` lists them: positive, negative, neutral.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import log_softmax, softmax
+
+from newsloom.analysis.guessing import Features, LinearModel
+from newsloom.arrays import Bools, Floats, Ints, Sparse
+from newsloom.models.compute.threads import own_threads
+from newsloom.models.weighting import inverse_frequencies, tfidf
+
+# A lean is this share of the lists' verdict, and as much of what the corpus's words predict of it.
+LISTS_SHARE = 0.6
+_RIDGE, _RIDGE_STEPS = 2.0, 25
+# An article is guessed neutral while its lean is within this of zero. The log odds of positive
+# and of negative change by `_SHARPNESS` for each unit of lean.
+NEUTRAL_BAND = 0.2
+_SHARPNESS = 6.0
+# A label puts its article's tone in this range, by polarity.
+_LABELLED_TONES = np.array([(0.5, 1), (-1, -0.5), (-0.2, 0.2)])
+
+# The penalty on the correction is 1 + this / the number of labels, so a handful barely move it.
+_TRUST_IN_LISTS = 150
+# The start is dropped where its correlation with the labels is surely below this.
+_LEAST_CORRELATION = 0.3
+# Then, as in a language with no lists, there is nothing to stay close to.
+_PENALTY_WITHOUT_LISTS = 1 / 3
+# The scale of the constant and of the word pairs among the features, where the rest have 1.
+_CONSTANT, _PAIRS = 0.5, 1.5
+# Each class counts as having this many more labels, so that one rare label cannot outweigh all.
+_SPARE_LABELS = 3
+
+
+@dataclass(frozen=True)
+class Extension:
+    """Self-training: a weight for each of the corpus's words, by the company that it keeps.
+
+    A ridge regression learns the lists' own verdicts from the words. So a word that no list has
+    takes on the tone of the articles that hold it.
+    """
+
+    idf: Floats
+    weights: Floats
+
+    @classmethod
+    def learn(cls, counts: Sparse, verdicts: Floats) -> "Extension":
+        from scipy.sparse.linalg import lsqr
+
+        idf = inverse_frequencies(counts) ** 0.5
+        if not verdicts.any():
+            return cls(idf, np.zeros_like(idf))
+        centred = verdicts - verdicts.mean()
+        weights = lsqr(tfidf(counts, idf), centred, _RIDGE**0.5, iter_lim=_RIDGE_STEPS)[0]
+        return cls(idf, weights.astype(np.float32))
+
+    def word_shares(self, counts: Sparse) -> Sparse:
+        """(articles, words): what each word adds to each article's lean."""
+        shares = tfidf(counts, self.idf)
+        shares.data *= LISTS_SHARE * self.weights[shares.indices]
+        return shares
+
+    def leans(self, counts: Sparse, verdicts: Floats) -> Floats:
+        """How far each article leans to good news or bad, with no label used: about -1 to 1."""
+        return np.asarray(LISTS_SHARE * (verdicts + tfidf(counts, self.idf) @ self.weights))
+
+
+# (3, polarities): the log odds that the lean, its size and the constant give with no labels.
+_START = _SHARPNESS * np.array(
+    [[1, -1, 0], [0, 0, 0], [-NEUTRAL_BAND / _CONSTANT, -NEUTRAL_BAND / _CONSTANT, 0]], np.float32
+)
+
+
+def _lean_features(leans: Floats) -> Floats:
+    return np.column_stack([leans, abs(leans), np.full_like(leans, _CONSTANT)])
+
+
+def unaided(leans: Floats, classes: int = 3) -> Floats:
+    """(articles, classes): the polarities' probabilities with no labels. 2 leaves out neutral."""
+    return np.asarray(softmax(_lean_features(leans) @ _START[:, :classes], axis=1))
+
+
+def tones(probabilities: Floats, labels: Ints | None = None) -> Floats:
+    """The probability of positive less that of negative. A label, where not -1, overrules it."""
+    values = probabilities[:, 0] - probabilities[:, 1]
+    if labels is not None:
+        own = labels >= 0
+        values[own] = np.clip(values[own], *_LABELLED_TONES[labels[own]].T)
+    return values
+
+
+@dataclass(frozen=True)
+class ToneFeatures:
+    """What labels correct the lean by. IDF is softened, because tone lies in common words."""
+
+    word_weights: Floats
+    pair_weights: Floats
+
+    @classmethod
+    def of(cls, counts: Sparse, pairs: Sparse) -> "ToneFeatures":
+        return cls(inverse_frequencies(counts) ** 0.25, inverse_frequencies(pairs) ** 0.5)
+
+    def words(self, unit_codes: Floats, counts: Sparse, pairs: Sparse) -> Features:
+        phrases = tfidf(pairs, self.pair_weights)
+        phrases.data *= _PAIRS
+        return [unit_codes, tfidf(counts, self.word_weights), phrases]
+
+    @staticmethod
+    def with_leans(words: Features, leans: Floats) -> Features:
+        return [_lean_features(leans), *words]
+
+
+class Correction:
+    """Class-balanced logistic regression that starts from `unaided`, and is penalised for leaving.
+
+    `features` are those of the labelled articles, from `ToneFeatures.with_leans`.
+    """
+
+    def __init__(self, features: Features, labels: Ints, classes: int) -> None:
+        joined = sparse.hstack([sparse.csr_matrix(block) for block in features], format="csr")
+        self._used = np.flatnonzero(np.bincount(joined.indices))
+        self._features, self._labels, self._classes = joined[:, self._used], labels, classes
+        self._leans = features[0]
+        self._ends = np.cumsum([block.shape[1] for block in features])
+
+    def fit(self, chosen: Bools) -> LinearModel:
+        from scipy.optimize import minimize
+
+        features, labels, classes = self._features[chosen], self._labels[chosen], self._classes
+        trusted = _lists_serve(self._leans[chosen, 0], labels)
+        first_weights = _START[:, :classes] * trusted
+        start = self._leans[chosen] @ first_weights
+        penalty = 1 + _TRUST_IN_LISTS / len(labels) if trusted else _PENALTY_WITHOUT_LISTS
+        importance = 1 / (np.bincount(labels) + _SPARE_LABELS)[labels, None]
+        importance = (importance / importance.mean()).astype(np.float32)
+        truth = np.eye(classes, dtype=np.float32)[labels]
+
+        def loss(flat: Floats) -> tuple[float, Floats]:
+            logs = log_softmax(start + features @ flat.reshape(-1, classes).astype("f"), axis=1)
+            slope = features.T @ (importance * (np.exp(logs) - truth))
+            misfit = -(importance * truth * logs).sum(dtype=float)
+            return misfit + penalty / 2 * flat @ flat, slope.ravel() + penalty * flat
+
+        options = {"maxiter": 40, "ftol": 1e-4, "maxcor": 5}
+        with own_threads():  # The solver's products are too small to share.
+            zeros = np.zeros(len(self._used) * classes)
+            best = minimize(loss, zeros, jac=True, method="L-BFGS-B", options=options).x
+        weights = np.zeros((self._ends[-1], classes), np.float32)
+        weights[self._used] = best.reshape(-1, classes)
+        weights[: len(_START)] += first_weights
+        return LinearModel(np.split(weights, self._ends[:-1]))
+
+
+def _lists_serve(leans: Floats, labels: Ints) -> bool:
+    """False if most articles have no lean, or if the labels clearly mean something else."""
+    if np.count_nonzero(leans) < len(leans) / 2:
+        return False
+    signs = np.array([1, -1, 0])[labels]
+    if not (signs.std() and leans.std()):
+        return True
+    return bool(np.corrcoef(leans, signs)[0, 1] + 2 / len(labels) ** 0.5 > _LEAST_CORRELATION)
