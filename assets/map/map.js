@@ -63,14 +63,14 @@ class LiveMap {
   find = (selector) => this.root.querySelector(selector);
 
   goBack = () => {
-    clearTimeout(this.resting);
     this.camera.readAddress();
+    this.stopWaiting();
     this.redraw();
   };
 
   close = () => {
     this.parts = this.latest = null;
-    clearTimeout(this.resting);
+    this.stopWaiting();
     removeEventListener("popstate", this.goBack);
     this.resizes.disconnect();
     this.slider.close();
@@ -85,9 +85,10 @@ class LiveMap {
 
   fetch(part, name) {
     if (this.fetched.get(part)?.name !== name) {
-      const content = fetch(file(name)).then(async (reply) =>
-        part in ARRAYS ? new ARRAYS[part](await reply.arrayBuffer()) : reply.json(),
-      );
+      const content = fetch(file(name)).then(async (reply) => {
+        if (!reply.ok) throw new Error(`The map's ${part} could not be fetched.`);
+        return part in ARRAYS ? new ARRAYS[part](await reply.arrayBuffer()) : reply.json();
+      });
       this.fetched.set(part, { name, content });
       content.catch(() => this.fetched.delete(part));
     }
@@ -204,9 +205,13 @@ class LiveMap {
     this.resting = setTimeout(() => this.rest(), REST);
   }
 
-  rest() {
+  stopWaiting() {
     clearTimeout(this.resting);
     this.resting = null;
+  }
+
+  rest() {
+    this.stopWaiting();
     this.camera.writeAddress();
     this.redraw();
   }
