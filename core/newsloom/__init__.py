@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from newsloom.answers.selection import Selection
     from newsloom.errors import NewsloomError
     from newsloom.models.helmholtz.estimator import HelmholtzMachine
     from newsloom.models.rbm.estimator import RBMEncoder
@@ -11,7 +12,15 @@ if TYPE_CHECKING:
     from newsloom.runs.settings import Settings
     from newsloom.text.vectorizer import Vectorizer
 
-__all__ = ["HelmholtzMachine", "NewsloomError", "Project", "RBMEncoder", "Settings", "Vectorizer"]
+__all__ = [
+    "HelmholtzMachine",
+    "NewsloomError",
+    "Project",
+    "RBMEncoder",
+    "Selection",
+    "Settings",
+    "Vectorizer",
+]
 
 # Imported on first use, so that the command line starts at once.
 _MODULES = {
@@ -19,6 +28,7 @@ _MODULES = {
     "NewsloomError": "errors",
     "Project": "project",
     "RBMEncoder": "models.rbm.estimator",
+    "Selection": "answers.selection",
     "Settings": "runs.settings",
     "Vectorizer": "text.vectorizer",
 }

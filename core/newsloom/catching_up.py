@@ -9,6 +9,7 @@ from contextlib import suppress
 import pandas as pd
 
 from newsloom.answers.answers import Answers
+from newsloom.answers.found_entities import POSSIBLE_NAMES, store_entities
 from newsloom.corpus.articles import fingerprints
 from newsloom.runs.folder import RunFolder
 from newsloom.runs.models import Models
@@ -20,12 +21,13 @@ from newsloom.storage.search_index import store_index
 from newsloom.storage.store import Store
 
 # Worked out from each text alone, for a run.
-PER_TEXT: list[PerText] = [TONE_TABLE]
+PER_TEXT: list[PerText] = [TONE_TABLE, POSSIBLE_NAMES]
 # Called with new articles and their project, whether it has a run or not.
 PER_PROJECT: list[Callable[[Store, pd.DataFrame], None]] = [store_index]
 # Called with all of a run's articles.
 PER_RUN: list[Callable[[Answers], None]] = [
     lambda answers: answers.stories.store(),
+    store_entities,
 ]
 
 # The steps for a whole run wait until it has grown by this share, so that over many days an

@@ -117,6 +117,15 @@ def _parser() -> argparse.ArgumentParser:
     own.add_argument("--forget", metavar="NAME", help="delete this one first")
     own.add_argument("--json", action="store_true")
 
+    own = command("entities", searching.run_entities, "who is in the news", asks=True)
+    own.add_argument("--search", default="", metavar="QUERY", help="only in these articles")
+    own.add_argument("--since", metavar="YYYY-MM-DD")
+    own.add_argument("--until", metavar="YYYY-MM-DD")
+    own.add_argument("--count", type=int, metavar="N", help="default: 40, or all with --json")
+    own.add_argument("--watch", metavar="FILE", help="first add its names to the watchlist")
+    own.add_argument("--watched", action="store_true", help="only the watchlist")
+    own.add_argument("--json", action="store_true")
+
     own = command("similar", queries.run_similar, "the ten most similar articles", asks=True)
     query = own.add_mutually_exclusive_group(required=True)
     query.add_argument("--id", action="append", help="an article's id; repeat it for several")

@@ -13,6 +13,7 @@ import pandas as pd
 from newsloom import catching_up
 from newsloom.answers import filters, imports
 from newsloom.answers.answers import Answers
+from newsloom.answers.entity_edits import EntityEdits
 from newsloom.answers.search import Finder
 from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
     from newsloom.answers.evaluation import Evaluation
     from newsloom.answers.polarity import PolarityResults
+    from newsloom.answers.selection import Selected, Selection
     from newsloom.answers.words import WordPreview
 
 # What `Project` takes and returns. Pages and commands get these names here.
@@ -122,6 +124,29 @@ class Project(collection.Collection):
     ) -> pd.DataFrame:
         """Every article that matches a query, oldest first. It needs no run."""
         return self.finder.table(query, since, until)
+
+    def select(self, selection: "Selection | None" = None, run: int | None = None) -> "Selected":
+        """Some articles, with their timeline, breakdowns, words and table."""
+        from newsloom.answers.selection import Selection
+
+        return self.answers(run).select(selection or Selection())
+
+    def entities(
+        self,
+        search: str = "",
+        since: filters.Day = None,
+        until: filters.Day = None,
+        run: int | None = None,
+    ) -> pd.DataFrame:
+        """The companies, people and countries in all or some articles, the most mentioned first."""
+        answers = self.answers(run)
+        period = filters.within(answers.run.stored_articles, since, until)
+        return answers.entities.table(period & answers.finder.matching(search))
+
+    @property
+    def entity_edits(self) -> EntityEdits:
+        """Merge and hide entities, and keep the watchlist."""
+        return EntityEdits(self)
 
     def words(self) -> "WordPreview":
         """The vocabulary and recurring passages that the next training would see."""

@@ -18,6 +18,7 @@ GROUPS = {
     "Explore": {
         "map": "scatter_plot",
         "similar": "compare_arrows",
+        "entities": "groups",
         "polarity": "thumbs_up_down",
     },
     "Models": {

@@ -70,5 +70,11 @@ def page(name: str, total: int, size: int) -> slice:
 def pager(name: str, total: int, size: int) -> None:
     if total > size:
         shown = page(name, total, size).start // size + 1
-        tied = address.bound(name, shown, lambda now: None if now == 1 else now)
-        st.pagination(-(-total // size), max_visible_pages=5, **tied)
+        key = f"{name} {shown}"  # This control complains if its value is set through its key.
+        st.pagination(
+            -(-total // size),
+            default=shown,
+            max_visible_pages=5,
+            key=key,
+            on_change=lambda: address.put(**{name: st.session_state[key]}),
+        )

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from newsloom.analysis.entities import find_entities
+from newsloom.analysis.entities.finding import find_entities
 from newsloom.text.entities.mentions import mentions_in
 
 
@@ -72,6 +72,15 @@ def test_a_country_is_one_entity_in_all_four_languages():
 )
 def test_companies_in_the_analysed_languages(texts, name):
     assert found(*texts)[name][0] == [0, 1]
+
+
+def test_a_bracketed_ticker_joins_its_company_and_a_dateline_does_not():
+    names = found(
+        "Lender Orva Bank gains\nATLANTA (AP) - We hear that Orva Bank (ORVB) will grow.",
+        "More\nATLANTA (AP) - Dealers bought ORVB all day.",
+    )
+    assert names["Orva Bank"][0] == names["AP"][0] == [0, 1]
+    assert set(names) <= {"Orva Bank", "AP", "ATLANTA"}
 
 
 def test_texts_with_no_names_give_no_entities():

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsloom import NewsloomError, Project
+from newsloom.cli import main
 
 ARTICLES = [
     ("Ford lifts output", "Ford's plants can afford more shifts.", "1987-04-01", "Fox News", "7"),
@@ -147,3 +149,17 @@ def test_saved_searches_are_counted_as_articles_come(tmp_path):
 
 def test_the_table_has_every_match_in_its_period(small):
     assert small.search("wall", since="1987-05-01")["title"].tolist() == ["Street by the wall"]
+
+
+def test_a_numeric_id_does_not_swell_a_count(tmp_path):
+    project = Project.create(tmp_path)
+    project.add(pd.DataFrame({"id": ["1987", "2"], "text": ["Oil is up.", "It was so in 1987."]}))
+    assert (rows(project, "1987"), rows(project, "id:1987"), rows(project, "2")) == ([1], [0], [1])
+
+
+def test_the_command_prints_every_match_and_refuses_a_faulty_query(small, capsys):
+    assert main(["search", str(small.folder), "wall", "--until", "1987-04-30", "--json"]) == 0
+    [found] = json.loads(capsys.readouterr().out)
+    assert (found["title"], found["date"][:10]) == ("Oil in April", "1987-04-30")
+    assert main(["search", str(small.folder), "wall OR", "--json"]) == 1
+    assert capsys.readouterr().out == ""

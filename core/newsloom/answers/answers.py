@@ -11,11 +11,13 @@ from newsloom.runs.run import Run
 from newsloom.training.job import Job
 
 if TYPE_CHECKING:
+    from newsloom.answers.entities import Entities
     from newsloom.answers.evaluation import Evaluations
     from newsloom.answers.guesses import Guessing
     from newsloom.answers.label_queue import LabelQueue
     from newsloom.answers.map import ArticleMap
     from newsloom.answers.polarity import PolarityResults
+    from newsloom.answers.selection import Selected, Selection
     from newsloom.answers.similar import Similar
     from newsloom.answers.stories.stories import Stories
     from newsloom.answers.tone import Tone
@@ -28,6 +30,17 @@ class Answers:
 
     def __init__(self, run: Run, finder: Finder) -> None:
         self.run, self.job, self.finder = run, Job(run.job.folder), finder
+
+    def select(self, selection: "Selection") -> "Selected":
+        from newsloom.answers.selection import Selected
+
+        return Selected(self, selection)
+
+    @cached_property
+    def entities(self) -> "Entities":
+        from newsloom.answers.entities import Entities
+
+        return Entities(self)
 
     @cached_property
     def units(self) -> "Units":

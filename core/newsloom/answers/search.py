@@ -1,5 +1,6 @@
 """Searching a project's articles, and the searches that the user has saved. It needs no run."""
 
+from contextlib import suppress
 from functools import cached_property, reduce
 
 import numpy as np
@@ -35,18 +36,18 @@ class Finder:
         return bool(self._table.frame["date"].count())
 
     def matching(self, query: str) -> Bools:
-        """Which articles match. An empty query matches all, and an article's id that article."""
+        """Which articles match. An empty query matches all.
+
+        An article's id that finds nothing else finds that article.
+        """
         if not (query := query.strip()):
             return np.ones(len(self._table), bool)
-        named = np.zeros(len(self._table), bool)
-        if query in self._table.ids:
-            named[self._table.rows_of([query])] = True
-        try:
-            return self._found(parse(query)) | named
-        except NewsloomError:
-            if named.any():  # An id such as a web address need not be a sound query.
-                return named
-            raise
+        if query not in self._table.ids:
+            return self._found(parse(query))
+        with suppress(NewsloomError):  # An id such as a web address need not be a sound query.
+            if (found := self._found(parse(query))).any():
+                return found
+        return np.asarray(self._table.ids == query)
 
     def _found(self, node: Node) -> Bools:
         if isinstance(node, Not):
@@ -81,9 +82,9 @@ class Finder:
 
     def places(self, query: str, text: str) -> list[tuple[int, int]]:
         """The start and end of each stretch of a text that a query looks for."""
-        if not query.strip() or query.strip() in self._table.ids:
-            return []
-        return places(text, sought(parse(query)))
+        with suppress(NewsloomError):  # It is empty, or an id.
+            return places(text, sought(parse(query)))
+        return []
 
     def saved(self) -> dict[str, str]:
         """Each saved search's query, by its name."""

@@ -1,8 +1,9 @@
-"""The commands that look through the articles: `search` and `searches`."""
+"""The commands that look through the articles: `search`, `searches` and `entities`."""
 
 import argparse
 
 from newsloom.commands.output import print_json, printable, say
+from newsloom.errors import NewsloomError
 
 
 def run_search(args: argparse.Namespace) -> None:
@@ -35,3 +36,24 @@ def run_searches(args: argparse.Namespace) -> None:
     for own in tracked.to_dict("records"):
         counts = own["problem"] or f"{own['articles']:,} articles, {own['recent']:,} recent"
         print(printable(f"{own['name']} ({own['query']}): {counts}"))
+
+
+def run_entities(args: argparse.Namespace) -> None:
+    from newsloom.project import Project
+
+    if args.count is not None and args.count < 1:
+        raise NewsloomError(f"Ask for 1 entity or more, not {args.count}.")
+    project = Project(args.project)
+    if args.watch is not None:
+        say(f"Names added to the watchlist: {project.entity_edits.watch_file(args.watch):,}.")
+    table = project.entities(args.search, since=args.since, until=args.until, run=args.run)
+    if args.watched:
+        table = table[table["watched"]]
+    if args.json:
+        print_json(table.iloc[: args.count])
+        return
+    shown = table.head(args.count or 40)
+    for own in shown.to_dict("records"):
+        tone = f"{own['tone']:+.2f}".replace("+nan", "-")
+        print(printable(f"{own['articles']:>7,}  {tone:>5}  {own['name']}{' *' * own['watched']}"))
+    say(f"Shown: {len(shown):,} of {len(table):,} entities, with their articles and tone.")

@@ -166,6 +166,12 @@ def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
     np.savez(path, allow_pickle=False, **arrays)
 
 
+def write_arrays_whole(path: Path, arrays: Mapping[str, Any]) -> None:
+    """The same for a file that is not part of a larger draft."""
+    with whole(path) as draft, draft.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
 def read_arrays(path: Path) -> dict[str, Any]:
     with loading(path), path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         return dict(arrays)

@@ -48,11 +48,7 @@ def store_index(store: Store, articles: pd.DataFrame) -> None:
     for prints, index in _new_pieces(articles, fingerprints(articles), known):
         folder = files.make_private_folder(files.make_private_folder(store.derived) / _FOLDER)
         arrays = {"fingerprints": prints, "index": np.frombuffer(index.to_bytes(), np.uint8)}
-        with (
-            files.whole(folder / f"{uuid.uuid4().hex[:16]}.npz") as draft,
-            draft.open("wb") as file,
-        ):
-            np.savez(file, allow_pickle=False, **arrays)
+        files.write_arrays_whole(folder / f"{uuid.uuid4().hex[:16]}.npz", arrays)
 
 
 class SearchIndex:

@@ -63,7 +63,9 @@ def mentions(text: str) -> list[Mention]:
             if match.lastgroup != "run":
                 found.append(Mention(start, match[str(match.lastgroup)], Clue.TICKER))
                 continue
-            if start < end and (headline.isupper() or (spoken and _has_capitals(headline))):
+            if found and _abbreviates(match, found[-1].spelling):
+                clue = Clue.TICKER
+            elif start < end and (headline.isupper() or (spoken and _has_capitals(headline))):
                 clue = Clue.HEADLINE
             elif start == 0:
                 clue = Clue.FIRST
@@ -71,6 +73,15 @@ def mentions(text: str) -> list[Mention]:
                 clue = _clue_after(text[max(start - 9, 0) : start] if start != end + 1 else "")
             found += [Mention(start, *name) for name in _names(match[0], clue)]
     return found
+
+
+def _abbreviates(match: re.Match[str], name: str) -> bool:
+    """As in "Apple (AAPL)", and not as in the dateline "ATLANTA (AP)"."""
+    short, start = match[0], match.start()
+    if match.string[start - 1 : match.end() + 1] != f"({short})" or not short.isupper():
+        return False
+    follows = match.string.endswith((f"{name} (", f"{name}. ("), 0, start)
+    return follows and short.isalpha() and short[0] == name[0] and not name.isupper()
 
 
 @lru_cache(maxsize=100_000)

@@ -17,6 +17,7 @@ Name = tuple[str, Clue]
 
 _UNSURE = (Clue.OPENING, Clue.FIRST, Clue.HEADLINE)
 _HEADS = clues.ORGANISATIONS | clues.PLACES
+_NOBODY = clues.NOT_NAMES | clues.NATIONALITIES | clues.TITLES | clues.LEGAL_FORMS
 _PUNCTUATION = str.maketrans(dict.fromkeys(set(string.punctuation + "“”‘’—") - set("./@"), " "))
 _NOT_IN_A_KEY = re.compile(r"[\s.\-'’*]")
 _INVERTED = re.compile(r"^(Department|Ministry) of (?:the )?(.+)")
@@ -34,6 +35,7 @@ def without_legal_form(spelling: str) -> str:
     return " ".join(words)
 
 
+@lru_cache(maxsize=300_000)
 def _squeezed(spelling: str) -> str:
     return _NOT_IN_A_KEY.sub("", normalise(spelling).replace(" and ", "&")).casefold()
 
@@ -59,10 +61,16 @@ def small_words(texts: Sequence[str]) -> Counter[str]:
 
 
 class NameReader:
-    """Reads possible names. `seen` counts them, and `small` the corpus's words with no capital."""
+    """Reads possible names. `seen` counts them, and `small` the corpus's words with no capital.
 
-    def __init__(self, seen: Mapping[Name, int], small: Mapping[str, float]) -> None:
+    `known` has the keys of names from earlier articles, each with whether it is a company's.
+    """
+
+    def __init__(
+        self, seen: Mapping[Name, int], small: Mapping[str, float], known: Mapping[str, bool]
+    ) -> None:
         self._small = small
+        self._read: dict[Name, list[Name]] = {}
         self._capitalised: Counter[str] = Counter()
         self._stretches: Counter[str] = Counter()
         for (spelling, clue), count in seen.items():
@@ -73,8 +81,8 @@ class NameReader:
                 self._capitalised[word] += count
             for stretch in _stretches(words):
                 self._stretches[stretch] += count
-        self._sure: Counter[str] = Counter()
-        self._companies: set[str] = set()
+        self._sure = Counter(known.keys())
+        self._companies = {key for key, is_company in known.items() if is_company}
         for (spelling, clue), count in seen.items():
             if clue not in _UNSURE and clue is not Clue.TICKER:
                 for name, own in self.names(spelling, clue):
@@ -91,6 +99,11 @@ class NameReader:
 
     def names(self, spelling: str, clue: Clue) -> list[Name]:
         """The names in a possible name: none, itself, or some parts of it."""
+        if (spelling, clue) not in self._read:
+            self._read[spelling, clue] = self._names(spelling, clue)
+        return self._read[spelling, clue]
+
+    def _names(self, spelling: str, clue: Clue) -> list[Name]:
         if clue is Clue.HEADLINE:
             return [(name, clue) for name in self._known_in(spelling)]
         if spelling in clues.MISTAKEN:
@@ -115,6 +128,9 @@ class NameReader:
 
     def _parts(self, words: list[str], clue: Clue) -> Iterator[list[str]]:
         """Cut at each "of" and "and" that stands between two names, and not inside one."""
+        if CONNECTORS.isdisjoint(words):
+            yield words
+            return
         start, *segments = _segments(words)
         first, last = start
         for following, end in segments:
@@ -145,7 +161,7 @@ class NameReader:
             return unheard or (self._sure[key] > 0 and not self.is_ordinary(words[0]))
         rest = self._sure[key_of(" ".join(_without_connectors(words[1:])))]
         if not self.is_ordinary(words[0]):
-            return self._capitalised[words[0]] > 0 or not rest or unheard
+            return self._capitalised[words[0]] > 0 or not rest or (unheard and len(words) == 2)
         return self._sure[key] > 0 or (not rest and bare(words[-1]) in clues.ORGANISATIONS)
 
     def _is_name(self, words: list[str], clue: Clue) -> bool:
@@ -196,9 +212,7 @@ class NameReader:
 
 
 def _names_nobody(word: str) -> bool:
-    word = bare(word)
-    listed = (clues.NOT_NAMES, clues.NATIONALITIES, clues.TITLES, clues.LEGAL_FORMS)
-    return any(word in own for own in listed) or word.removesuffix("s") in clues.TITLES
+    return (word := bare(word)) in _NOBODY or word.removesuffix("s") in clues.TITLES
 
 
 def _without_connectors(words: list[str]) -> list[str]:

@@ -1,0 +1,138 @@
+"""Which keys stand for one entity.
+
+A country's names are one, and so are a ticker and the company before it. A short form ("Warren",
+"SEC") joins the full name that its article, or else the corpus, gives for it.
+"""
+
+import numpy as np
+import pandas as pd
+
+from newsloom.arrays import Ints
+from newsloom.text.entities import clues
+from newsloom.text.entities.capitals import CONNECTORS
+from newsloom.text.entities.clues import Clue
+from newsloom.text.entities.proper_nouns import UNSPACED
+from newsloom.text.entities.reading import (
+    countries,
+    key_of,
+)
+
+_RARE = 0.05  # A use of a word that has less than this share of them is taken for an accident.
+_TICKER_REACH = 8  # characters from a name's end to its ticker
+# A short form always means one full name if that has this share of the short form's full names,
+_DOMINANCE = 0.7
+# and stands in this share of the short form's articles.
+_SUPPORT = 0.25
+_HEADLINE_MENTIONS = 4  # Articles with fewer on average never give a name in both its forms.
+_SHORTEST_CUT = 4  # letters, as in "HCL Tech" for "HCL Technologies"
+
+
+def equal_keys(keys: pd.DataFrame, mentions: pd.DataFrame, spellings: pd.DataFrame) -> Ints:
+    """For each key, the key that it always stands for, which is mostly itself."""
+    number = {text: at for at, text in enumerate(keys["text"])}
+    counts, leader = keys["count"].tolist(), np.arange(len(keys))
+    firsts: dict[object, int] = {}
+    words_of, texts, names, kinds = (
+        keys[own].tolist() for own in ("words", "text", "name", "kind")
+    )
+    for at in np.argsort(-keys["count"].to_numpy(), kind="stable").tolist():
+        words = words_of[at]
+        if kinds[at] == "country":
+            leader[at] = firsts.setdefault(countries()[texts[at]], at)
+        elif len(words) > 2 and words[0] == "us" and kinds[at] == "organisation":
+            leader[at] = number.get(key_of(names[at].partition(" ")[2]), at)
+        elif len(words) > 2 and kinds[at] != "organisation":
+            # Donald J. Trump, and Democrat Joe Biden.
+            for shorter in (words[0] + words[-1], words[-2] + words[-1], words[0] + words[1]):
+                other = number.get(key_of(shorter))
+                if other is not None and kinds[other] == "person" and counts[other] > counts[at]:
+                    leader[at] = other
+                    break
+        elif len(words) > 1 and len(words[-1]) >= _SHORTEST_CUT and kinds[at] != "person":
+            other = firsts.setdefault((*words[:-1], words[-1][:_SHORTEST_CUT]), at)
+            cut, full = sorted((texts[at], texts[other]), key=len)
+            leader[at] = other if full.startswith(cut) else at
+    for same in clues.SAME:
+        present = [number[key] for key in map(key_of, same.split("|")) if key in number]
+        leader[present] = present[:1]
+    for ticker, company in _tickers(mentions, spellings).items():
+        if kinds[ticker] != "country" and kinds[company] not in ("country", "place"):
+            leader[ticker] = company
+    return np.asarray(leader[leader[leader]])
+
+
+def _tickers(mentions: pd.DataFrame, spellings: pd.DataFrame) -> dict[int, int]:
+    """The key that each ticker mostly follows. A ticker that is mostly a word is left alone."""
+    at = np.flatnonzero(mentions["clue"].to_numpy()[1:] == Clue.TICKER) + 1
+    ticker, before = (mentions.iloc[own].reset_index(drop=True) for own in (at, at - 1))
+    ends = before["start"] + spellings["text"].str.len().to_numpy()[before["spelling"]]
+    close = (ticker["row"] == before["row"]) & (ticker["start"] - ends <= _TICKER_REACH)
+    pairs = pd.DataFrame({"ticker": ticker["key"], "company": before["key"]})
+    pairs = pairs[close & (before["clue"] != Clue.TICKER) & (ticker["key"] != before["key"])]
+    best = pairs.value_counts().reset_index().drop_duplicates("ticker")
+    best = best[best["count"] >= _RARE * np.bincount(mentions["key"])[best["ticker"]]]
+    best = best[~best["company"].isin(best["ticker"])]
+    return dict(zip(best["ticker"].tolist(), best["company"].tolist(), strict=True))
+
+
+def _short_forms(keys: pd.DataFrame, headlines: bool) -> pd.DataFrame:
+    """Each `full` key with the `short` ones that could stand for it."""
+    number = {text: at for at, text in enumerate(keys["text"])}
+    names, kinds, pairs = keys["name"].tolist(), keys["kind"].tolist(), []
+    for at, (words, listed) in enumerate(zip(keys["words"], keys["listed"], strict=True)):
+        if len(words) == 1:
+            surname = kinds[at] == "person" and UNSPACED.match(words[0]) and len(words[0]) > 2
+            shorts = [words[0][:2]] if surname else []
+        elif kinds[at] == "person":
+            shorts = [words[-1]]
+        else:
+            shorts = [
+                own
+                for own in _initials(words)
+                if own in number and names[number[own]].isupper() and len(own) > 1 + headlines
+            ]
+            if (listed or headlines) and kinds[at] != "country":
+                shorts.append(words[0])
+        for short in (number.get(key_of(own)) for own in shorts):
+            if short is not None and (kinds[short] != "country" or kinds[at] == "person"):
+                pairs.append((short, at))
+    return pd.DataFrame(pairs, columns=["short", "full"], dtype=int).drop_duplicates()
+
+
+def _initials(words: list[str]) -> set[str]:
+    """With and without the "of", as in BOJ and DHS, and without what follows "and", as in CDC."""
+    return {
+        "".join(word[0] for word in part if word not in left_out)
+        for part in (words, words[: words.index("and")] if "and" in words else words)
+        for left_out in (CONNECTORS, {"the"})
+    }
+
+
+def with_short_forms(keys: pd.DataFrame, rows: Ints, key: Ints) -> Ints:
+    """Each mention's key, with a short form replaced by the full name that it stands for."""
+    headlines = len(rows) < _HEADLINE_MENTIONS * len(np.unique(rows))
+    place, places = pd.factorize(rows.astype(np.int64) * len(keys) + key)
+    held = pd.DataFrame({"row": places // len(keys), "full": places % len(keys)})
+    articles = np.bincount(held["full"], minlength=len(keys))
+    pairs = _short_forms(keys, headlines)
+    local = held.merge(pairs, on="full")
+    local["place"] = pd.Index(places).get_indexer(local["row"] * len(keys) + local["short"])
+    local = local[local["place"] >= 0]
+    local["weight"] = local.groupby(["short", "full"])["row"].transform("size")
+    weighed = pairs.assign(weight=articles[pairs["full"]]) if headlines else local
+    weighed = weighed.drop_duplicates(["short", "full"]).sort_values("weight", kind="stable")
+    totals = weighed.groupby("short")["weight"].transform("sum")
+    needed = np.maximum(_DOMINANCE * totals, _SUPPORT * articles[weighed["short"]])
+    usual = weighed[weighed["weight"] >= np.maximum(needed, 1 + headlines)]
+    meaning = np.arange(len(keys))
+    meaning[usual["short"]] = usual["full"]
+    meant = meaning[held["full"]]
+    local = local.sort_values("weight", kind="stable").drop_duplicates("place", keep="last")
+    # In an article on Ivanka Trump alone, "Trump" is still more likely her father.
+    local = local[local["weight"] >= _RARE * _best_weight(usual, local["short"])]
+    meant[local["place"]] = local["full"]
+    return np.asarray(meant[place])
+
+
+def _best_weight(usual: pd.DataFrame, shorts: pd.Series) -> pd.Series:
+    return shorts.map(usual.set_index("short")["weight"]).fillna(0)

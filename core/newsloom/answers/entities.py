@@ -1,0 +1,242 @@
+"""Who is in the news, how often and in what tone, with the user's merges and watchlist applied."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from newsloom.analysis.entities.finding import FoundEntities
+from newsloom.analysis.timeline import Calendar, counts_and_means
+from newsloom.analysis.words import distinctive_words
+from newsloom.answers.entity_edits import Choices, EntityEdits
+from newsloom.answers.found_entities import found_in
+from newsloom.arrays import Bools, Floats, Ints
+from newsloom.cached import Cached
+from newsloom.corpus.articles import full_texts
+from newsloom.corpus.cells.strays import stray_dates
+from newsloom.errors import NewsloomError
+from newsloom.text.entities.reading import key_of
+from newsloom.text.search.query import comparable
+from newsloom.text.search.terms import Phrase, places
+
+if TYPE_CHECKING:
+    from newsloom.answers.answers import Answers
+
+GROUPS = {
+    "all": "Everyone",
+    "organisation": "Companies and others",
+    "person": "People",
+    "country": "Countries",
+    "place": "Other places",
+    "watched": "The watchlist",
+}
+_FEWEST_RISING = 3  # articles; fewer are chance
+
+
+@dataclass(frozen=True, eq=False)
+class _Edited:
+    mentions: pd.DataFrame  # `row`, `start` and `entity`
+    entities: pd.DataFrame  # `name`, `kind`, `spellings`, `watched` and `hidden`
+    by_name: dict[str, int]
+    by_key: dict[str, int]
+
+    def number(self, name: str) -> int | None:
+        return self.by_name.get(name, self.by_key.get(key_of(name)))
+
+
+class Entities:
+    def __init__(self, answers: "Answers") -> None:
+        self._answers, self._run = answers, answers.run
+        self.edits = EntityEdits(answers.run.store)
+        self._kept, self._kept_held = Cached[_Edited](), Cached[pd.DataFrame]()
+        self._aliases: dict[str, pd.DataFrame] = {}
+
+    @cached_property
+    def found(self) -> FoundEntities:
+        """Before the user's edits."""
+        return found_in(self._run)
+
+    @property
+    def _edited(self) -> _Edited:
+        return self._kept.get(lambda: self._edit(self.edits.choices), self.edits.version)
+
+    def _edit(self, choices: Choices) -> _Edited:
+        """Each watched name is a new entity, which takes in the found ones of its spellings."""
+        found, first = self.found, len(self.found.entities)
+        watched = {name: [name, *aliases] for name, aliases in choices.watchlist.items()}
+        own = pd.DataFrame({"name": list(watched), "kind": "other", "spellings": watched.values()})
+        entities = pd.concat([found.entities, own.astype(object)], ignore_index=True)
+        leader, by_key, parts = np.arange(len(entities)), dict(found.by_key), [found.mentions]
+        for entity, spellings in enumerate(watched.values(), first):
+            for spelling in spellings:
+                same = by_key.setdefault(key_of(spelling), entity)
+                if leader[same] < first:
+                    leader[same] = entity
+                    entities.loc[entity, "kind"] = entities["kind"][same]
+                parts.append(self._places_of(spelling).assign(entity=entity))
+        by_name = {name: at for at, name in enumerate(entities["name"].tolist())}
+        plain = _Edited(found.mentions, entities, by_name, by_key)
+        for pair in choices.merged.items():
+            joining, joined = map(plain.number, pair)
+            if joining is not None and joined is not None:
+                leader[leader == leader[joining]] = leader[joined]
+        spellings = entities["spellings"].tolist()
+        for entity in np.flatnonzero(leader != np.arange(len(leader))).tolist():
+            both = [*spellings[leader[entity]], *spellings[entity]]
+            spellings[leader[entity]] = list(dict.fromkeys(both))
+        hidden = [leader[own] for own in map(plain.number, choices.hidden) if own is not None]
+        entities = entities.assign(
+            spellings=pd.Series(spellings, dtype=object),
+            watched=entities.index.isin(leader[first:]),
+            hidden=entities.index.isin(hidden),
+        )
+        return _Edited(
+            _joined(parts, leader),
+            entities,
+            *({name: int(leader[at]) for name, at in own.items()} for own in (by_name, by_key)),
+        )
+
+    def _places_of(self, alias: str) -> pd.DataFrame:
+        """The `row` and `start` of an alias. If it has capitals, they must be there too."""
+        if alias not in self._aliases:
+            phrase, found = Phrase(alias), []
+            rows = np.flatnonzero(self._answers.finder.index.holding(phrase))
+            texts = full_texts(self._run.stored_articles[["title", "text"]].iloc[rows])
+            for row, text in zip(rows.tolist(), texts, strict=True):
+                headline = text.partition("\n")[0]
+                shouted = len(headline) if alias != alias.lower() and headline.isupper() else 0
+                spans = places(text, [phrase], any_case=alias == alias.lower())
+                found += [(row, start) for start, _ in spans if start >= shouted]
+            self._aliases[alias] = pd.DataFrame(found, columns=["row", "start"], dtype=int)
+        return self._aliases[alias]
+
+    @property
+    def _held(self) -> pd.DataFrame:
+        """A row for each article and entity: `row`, `entity`, `mentions` and their mean `tone`."""
+        edited, tone = self._edited, self._answers.tone
+
+        def work_out() -> pd.DataFrame:
+            row, start, entity = (edited.mentions[own].to_numpy() for own in edited.mentions)
+            size = len(edited.entities)
+            pair, pairs = pd.factorize(row.astype(np.int64) * size + entity)
+            counts, means = counts_and_means(pair, tone.at(row, start), len(pairs))
+            held = {"row": pairs // size, "entity": pairs % size, "mentions": counts, "tone": means}
+            return pd.DataFrame(held)
+
+        return self._kept_held.get(work_out, edited, tone.values)
+
+    def _number(self, name: str) -> int:
+        if (number := self._edited.number(name)) is None:
+            raise NewsloomError(f"No entity is called {name!r}. Search for the words instead.")
+        return number
+
+    def name_of(self, spelling: str) -> str | None:
+        """The name of the entity that is also written in this way, if there is one."""
+        number = self._edited.number(spelling)
+        return None if number is None else str(self._edited.entities["name"][number])
+
+    def holding(self, name: str) -> Bools:
+        """Which articles name an entity, by any of its spellings."""
+        mentions, found = self._edited.mentions, np.zeros(len(self._run), bool)
+        found[mentions["row"][mentions["entity"] == self._number(name)]] = True
+        return found
+
+    def tones(self, name: str) -> Floats:
+        """By row, the tone of the sentences that name an entity. NaN where none was read."""
+        held, tones = self._held, np.full(len(self._run), np.nan)
+        own = held[held["entity"] == self._number(name)]
+        tones[own["row"]] = own["tone"]
+        return tones
+
+    def held(self, mask: Bools | None = None) -> pd.DataFrame:
+        """A row for each of some articles and each entity in it, with that entity's `name`."""
+        held, entities = self._held, self._edited.entities
+        shown = ~entities["hidden"].to_numpy()[held["entity"]]
+        held = held[shown if mask is None else shown & mask[held["row"]]]
+        codes, names = pd.factorize(entities["name"])
+        return held.assign(name=pd.Categorical.from_codes(codes[held["entity"]], names))
+
+    def table(self, mask: Bools | None = None) -> pd.DataFrame:
+        """The entities in some articles, or in all, the most mentioned first.
+
+        It has `name`, `kind`, `articles`, `mentions`, `tone`, `watched` and `spellings`. An
+        article's sentences count together, so that a long one weighs no more than a short one.
+        """
+        held, entities = self.held(mask), self._edited.entities
+        numbers, size = held["entity"].to_numpy(), len(entities)
+        articles, tones = counts_and_means(numbers, held["tone"].to_numpy(), size)
+        mentions = np.bincount(numbers, held["mentions"], size).astype(int)
+        table = entities.assign(articles=articles, mentions=mentions, tone=tones)[articles > 0]
+        table = table.sort_values(["articles", "mentions"], ascending=False, kind="stable")
+        shown = ["name", "kind", "articles", "mentions", "tone", "watched", "spellings"]
+        return table[shown].astype({"name": "str", "kind": "str"}).reset_index(drop=True)
+
+    def rising(self, now: Bools, before: Bools, count: int = 10) -> pd.DataFrame:
+        """The entities whose share of the articles grew most surely, with their count `before`."""
+        table, earlier = self.table(now), self.table(before).groupby("name")["articles"].sum()
+        table = table[table["articles"] >= _FEWEST_RISING]
+        table = table.assign(before=table["name"].map(earlier).fillna(0).astype(int))
+        # One article is added to the past, or any new name would outrank one that rose tenfold.
+        past = (table["before"].to_numpy() + 1) / (before.sum() + 1)
+        best = distinctive_words(table["articles"].to_numpy() / max(now.sum(), 1), past, count)
+        return table.iloc[best].reset_index(drop=True)
+
+    def trends(self, names: list[str], mask: Bools) -> list[list[int]]:
+        """For each entity, its articles in each period that some articles cover."""
+        dates = self._run.stored_articles["date"]
+        if (span := dates[mask & ~stray_dates(dates)].dropna()).empty:
+            return [[] for _ in names]
+        calendar, held = Calendar.over(span), self._held
+        place = pd.Index(map(self._number, names)).get_indexer(pd.Index(held["entity"]))
+        period = np.where(mask, calendar.places(dates), -1)[held["row"]]
+        cells = (place * len(calendar) + period)[(place >= 0) & (period >= 0)]
+        counts = np.bincount(cells, minlength=len(names) * len(calendar))
+        return list(counts.reshape(len(names), len(calendar)).tolist())
+
+    def watched(self, mask: Bools | None = None) -> pd.DataFrame:
+        """Every watched `name` with its `aliases`, `articles` and `tone`, found or not."""
+        watchlist, found = self.edits.choices.watchlist, self.table(mask).drop_duplicates("name")
+        counted = found.set_index("name").reindex([self.name_of(name) for name in watchlist])
+        table = pd.DataFrame(
+            {
+                "name": pd.Series(list(watchlist), dtype="str"),
+                "aliases": ["; ".join(aliases) for aliases in watchlist.values()],
+                "articles": counted["articles"].fillna(0).to_numpy(int),
+                "tone": counted["tone"].to_numpy(),
+            }
+        )
+        return table.sort_values("articles", ascending=False, kind="stable", ignore_index=True)
+
+    def alike(self, name: str, count: int) -> list[str]:
+        """Other entities' names, first those that share a word with this one."""
+        words = set(name.casefold().split())
+        others = [own for own in self.table()["name"].tolist() if own != name]
+        return sorted(others, key=lambda own: words.isdisjoint(own.casefold().split()))[:count]
+
+    def spellings(self, name: str) -> list[str]:
+        """The ways in which an entity is written, the commonest first."""
+        return list(self._edited.entities["spellings"][self._number(name)])
+
+
+def among(table: pd.DataFrame, group: str, typed: str) -> pd.DataFrame:
+    """The rows of `Entities.table` in one of the `GROUPS`, with a spelling that holds `typed`."""
+    if group == "watched":
+        table = table[table["watched"]]
+    elif group != "all":
+        table = table[table["kind"].replace("other", "organisation") == group]
+    if not (typed := comparable(typed)):
+        return table
+    written = zip(table["name"], table["spellings"], strict=True)
+    return table.loc[[typed in comparable("|".join([name, *own])) for name, own in written]]
+
+
+def _joined(parts: list[pd.DataFrame], leader: Ints) -> pd.DataFrame:
+    """The found mentions, and those of aliases in the articles where none was found."""
+    found, *aliases = (own.assign(entity=leader[own["entity"]]) for own in parts)
+    if not aliases:
+        return found
+    more = pd.concat(aliases).drop_duplicates()
+    pairs = [own["row"].to_numpy(np.int64) * len(leader) + own["entity"] for own in (more, found)]
+    return pd.concat([found, more[~pairs[0].isin(pairs[1]).to_numpy()]], ignore_index=True)

@@ -1,0 +1,249 @@
+"""One type for any choice of articles, and all that can be said about the articles chosen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from newsloom.analysis.timeline import Calendar
+from newsloom.answers import filters, tables
+from newsloom.answers.colours import column_colours, topic_colours
+from newsloom.arrays import Bools, Floats, Ints
+from newsloom.corpus.articles import extra_columns
+from newsloom.corpus.cells.strays import stray_dates
+from newsloom.errors import NewsloomError, check_choice
+from newsloom.text.search.query import narrowed
+from newsloom.text.search.terms import Phrase, excerpt, places
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+    from newsloom.answers.answers import Answers
+
+ORDERS = {
+    "newest": "Newest first",
+    "oldest": "Oldest first",
+    "worst": "Most negative first",
+    "best": "Most positive first",
+}
+COLUMN = "column:"  # before a column's name in a breakdown, as a file may have a "topic" of its own
+OTHERS = "All others"
+_MOST_SPELLINGS = 20
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The articles that meet all of its parts. With none, every article."""
+
+    search: str = ""
+    since: filters.Day = None
+    until: filters.Day = None
+    topic: int | None = None
+    story: int | None = None
+    entity: str | None = None
+    lasso: tuple[str, ...] | None = None  # articles' ids
+
+    def __bool__(self) -> bool:
+        return self != Selection()
+
+    def with_phrase(self, phrase: str) -> "Selection":
+        return replace(self, search=narrowed(self.search, phrase))
+
+    def with_group(self, by: str, key: str | int) -> "Selection":
+        """Narrowed to one row of a breakdown."""
+        if by == "entity":
+            return replace(self, entity=str(key))
+        if by in ("topic", "story"):
+            return replace(self, topic=int(key)) if by == "topic" else replace(self, story=int(key))
+        return replace(self, search=narrowed(self.search, str(key), by.removeprefix(COLUMN)))
+
+
+class Selected:
+    """A selection's articles in one run. Copies are all counted, as in a search."""
+
+    def __init__(self, answers: "Answers", selection: Selection) -> None:
+        self.answers, self.selection, self._run = answers, selection, answers.run
+        self._period = filters.within(self._run.stored_articles, selection.since, selection.until)
+        self.mask: Bools = self._period & answers.finder.matching(selection.search)
+        if selection.topic is not None:
+            self.mask &= self._numbered("topic", selection.topic)
+        if selection.story is not None:
+            self.mask &= self._numbered("story", answers.stories.current(selection.story))
+        if selection.entity is not None:
+            self.mask &= answers.entities.holding(selection.entity)
+        if selection.lasso is not None:
+            self.mask &= self._run.ids.isin(selection.lasso)
+        self.rows: Ints = np.flatnonzero(self.mask)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def _numbered(self, kind: str, number: int) -> Bools:
+        numbers, names = numbering(self.answers, kind)
+        if number not in names.index:
+            raise NewsloomError(f"There is no {kind} {number}. It may have been merged.")
+        return np.asarray(numbers == number)
+
+    @cached_property
+    def tones(self) -> Floats:
+        """By row: the article's tone, or with an entity that of the sentences that name it."""
+        if self.selection.entity is None:
+            return self.answers.tone.values
+        return self.answers.entities.tones(self.selection.entity)
+
+    @property
+    def tone(self) -> float:
+        return float(pd.Series(self.tones[self.rows]).mean())
+
+    def listed(self, order: str = "newest") -> pd.Series:
+        """The rows in order, with copies folded: each row's value is how many it stands for."""
+        check_choice("order", order, *ORDERS)
+        dates = self._run.stored_articles["date"].to_numpy()
+        values = pd.Series((dates if order in ("newest", "oldest") else self.tones)[self.rows])
+        ordered = values.sort_values(ascending=order in ("oldest", "worst"), kind="stable")
+        rows = self.rows[ordered.index]
+        groups = self._run.copy_of[rows]
+        first = ~pd.Index(groups).duplicated()
+        return pd.Series(np.bincount(groups)[groups[first]], rows[first])
+
+    def extremes(self, count: int) -> tuple[pd.Series, pd.Series]:
+        """The most negative and the most positive of `listed`. Neither holds the other side's."""
+        worst, best = self.listed("worst").head(count), self.listed("best").head(count)
+        return worst[self.tones[worst.index] < 0], best[self.tones[best.index] > 0]
+
+    def excerpt(self, row: int) -> list[str]:
+        """Where an article's text shows why it was chosen. Every second piece is a match."""
+        text, entity = str(self._run.stored_articles["text"].iloc[row]), self.selection.entity
+        spans = self.answers.finder.places(self.selection.search, text)
+        if entity is not None and not spans:
+            spellings = map(Phrase, self.answers.entities.spellings(entity)[:_MOST_SPELLINGS])
+            spans = places(text, [own for own in spellings if not own.is_empty], any_case=False)
+        return excerpt(text, spans)
+
+    @cached_property
+    def _span(self) -> pd.Series:
+        """The dates that time charts cover: a story's own, or else all those of the period."""
+        dates = self._run.stored_articles["date"]
+        shown = self._period if self.selection.story is None else self.mask
+        return dates[shown & ~stray_dates(dates)].dropna()
+
+    def periods(self) -> list[str]:
+        """Those of "day", "week", "month" and "year" that suit the dates. Empty without dates."""
+        return Calendar.choices(self._span) if len(self._span) else []
+
+    @property
+    def usual_period(self) -> str:
+        return Calendar.over(self._span).period
+
+    def timeline(
+        self, period: str | None = None, by: str | None = None, most: int = 5
+    ) -> pd.DataFrame:
+        """The `articles` and mean `tone` of each period, from its `first` day to its `last`.
+
+        With `by`, as in `breakdown`, these come for the `key` and `name` of each of the `most`
+        largest groups, and then for the rest, which has no key.
+        `attrs["period"]` is the period that was used.
+        """
+        if self._span.empty:
+            raise NewsloomError("These articles have no dates.")
+        calendar, dates = Calendar.over(self._span, period), self._run.stored_articles["date"]
+        if by is None:
+            table = calendar.table(dates.iloc[self.rows], self.tones[self.rows])
+        else:
+            members, largest = self._members(by), self.breakdown(by).head(most)
+            groups = [members[members["key"] == key] for key in largest["key"]]
+            rest = np.setdiff1d(self.rows, members["row"][members["key"].isin(largest["key"])])
+            groups.append(pd.DataFrame({"row": rest, "tone": self.tones[rest]}))
+            keys, names = [*largest["key"], None], [*largest["name"], OTHERS]
+            table = pd.concat(
+                calendar.table(dates.iloc[own["row"]], own["tone"].to_numpy()).assign(
+                    key=key, name=name
+                )
+                for key, name, own in zip(keys, names, groups, strict=True)
+                if len(own) or not len(self)
+            ).reset_index(drop=True)
+        table.attrs["period"] = calendar.period
+        return table
+
+    def figure(self, period: str | None = None, by: str | None = None) -> "Figure":
+        """The `timeline` as a chart. Topics and columns' values keep their usual colours."""
+        from newsloom.charts.timeline import volume_and_tone
+
+        colours: Mapping[Any, str] = {}
+        if by == "topic":
+            colours = dict(enumerate(topic_colours(self.answers).values()))
+        elif by not in (None, "story", "entity"):
+            colours = column_colours(self.answers, self._column(str(by)))
+        return volume_and_tone(self.timeline(period, by), colours)
+
+    def _column(self, by: str) -> str:
+        return filters.column_named(self._run.articles, by.removeprefix(COLUMN))
+
+    def groupings(self) -> dict[str, str]:
+        """What a breakdown can be by, with a title for each."""
+        articles = self._run.articles
+        own = [name for name in ("polarity_label", "category_label") if articles[name].count()]
+        own += [*extra_columns(articles), "source"]
+        found = {name: name for name in ("topic", "story", "entity")}
+        return found | {COLUMN + name: f"column {name}" for name in own}
+
+    def _members(self, by: str) -> pd.DataFrame:
+        """The `row`, group's `key` and `tone` of each selected article in each of its groups."""
+        if by == "entity":
+            held = self.answers.entities.held(self.mask).rename(columns={"name": "key"})
+            return held[held["key"] != self.answers.entities.name_of(self.selection.entity or "")]
+        if by in ("topic", "story"):
+            keys = pd.Series(numbering(self.answers, by)[0]).where(lambda own: own >= 0)
+        else:
+            keys = self._run.articles[self._column(by)]
+        own = {"row": self.rows, "key": keys.iloc[self.rows].array, "tone": self.tones[self.rows]}
+        return pd.DataFrame(own).dropna(subset="key")
+
+    def breakdown(self, by: str) -> pd.DataFrame:
+        """The `key`, `name`, `articles` and mean `tone` of each group, the largest first.
+
+        `by` is "topic", "story", "entity" or a column. An article can be under several entities.
+        """
+        groups = self._members(by).groupby("key", observed=True)["tone"]
+        table = groups.agg(articles="size", tone="mean").reset_index()
+        names = table["key"].astype(str)
+        if by in ("topic", "story"):
+            table["key"] = table["key"].astype(int)
+            names = table["key"].map(numbering(self.answers, by)[1])
+        table.insert(1, "name", names)
+        return table.sort_values("articles", ascending=False, kind="stable", ignore_index=True)
+
+    def words(self, count: int = 12) -> pd.DataFrame:
+        """The words that set these articles apart from the rest."""
+        return tables.marking_words(self._run, self.rows, count)
+
+    def table(self) -> pd.DataFrame:
+        """A row for each article, as in an export."""
+        return tables.article_table(self.answers, self.rows, codes=False)
+
+
+def numbering(answers: "Answers", kind: str) -> tuple[Ints, pd.Series]:
+    """Each article's "topic" or "story", and their names by number."""
+    if kind == "topic":
+        return answers.run.topics, pd.Series(answers.units.layer().names())
+    return answers.stories.numbers, answers.stories.names
+
+
+def described(answers: "Answers", selection: Selection) -> dict[str, str]:
+    """Each part of a selection in words, by its field's name."""
+    parts = {"search": f"Search: {selection.search}"} if selection.search else {}
+    if selection.since:
+        parts["since"] = f"From {selection.since}"
+    if selection.until:
+        parts["until"] = f"To {selection.until}"
+    for kind, number in (("topic", selection.topic), ("story", selection.story)):
+        if number is not None:
+            parts[kind] = f"{kind.title()}: {numbering(answers, kind)[1].get(number, number)}"
+    if selection.entity is not None:
+        parts["entity"] = f"Naming {selection.entity}"
+    if selection.lasso is not None:
+        parts["lasso"] = f"Lasso of {len(selection.lasso):,}"
+    return parts

@@ -1,0 +1,177 @@
+"""The one panel that shows any selection: its articles, then time, stories, entities and words."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from newsloom.answers.selection import ORDERS, Selected
+from newsloom.charts.timeline import brushed_days
+from pages.parts import address, cards, outputs, picks, selection
+
+_LISTED, _GROUPS = 8, 10
+Part = Callable[[Selected], None]
+
+
+def show(
+    selected: Selected,
+    wide: bool = False,
+    leave_out: Sequence[str] = (),
+    first: Mapping[str, Part] | None = None,
+) -> None:
+    """In a narrow column it is a row of tabs, and the page must show the address's `article`.
+
+    When `wide`, the articles stand beside the rest, and open there. `leave_out` names tabs,
+    and `first` adds a page's own before the others.
+    """
+    _heading(selected)
+    if not len(selected):
+        st.caption("No article fits all of the selection. Drop a part of it, or change the search.")
+        return
+    parts: dict[str, Part] = {
+        **(first or {}),
+        "Articles": articles,
+        "Time": over_time,
+        "Stories": partial(_breakdown, by="story"),
+        "Who": partial(_breakdown, by="entity"),
+        "Words": _words,
+    }
+    if not wide:
+        _tabs(selected, parts, leave_out)
+        return
+    left, right = st.columns(2, gap="medium")
+    with left:
+        articles(selected)
+    with right:
+        if not opened(selected):
+            over_time(selected)
+            _tabs(selected, parts, [*leave_out, "Articles", "Time"])
+
+
+def _heading(selected: Selected) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        note = escape(selected.answers.tone.note())
+        count = f"{len(selected):,} article{'s' * (len(selected) != 1)}"
+        tone = f'<span class="nl-quiet" title="{note}">tone</span>{picks.tone(selected.tone)}' * (
+            len(selected) > 0
+        )
+        st.html(f'<div class="nl-facts nl-total"><b role="status">{count}</b>{tone}</div>')
+        if len(selected):
+            outputs.download(selected.table, "selection")
+
+
+def _tabs(selected: Selected, parts: Mapping[str, Part], leave_out: Sequence[str]) -> None:
+    title, tab = address.tabs("show", [title for title in parts if title not in leave_out])
+    with tab:
+        parts[title](selected)
+
+
+def opened(selected: Selected) -> bool:
+    """Show the address's article in full, if there is one."""
+    if (row := cards.open_row(selected.answers)) is None:
+        return False
+    close = partial(address.put, article=None)
+    with st.container(border=True):
+        st.button("Close", icon=":material/close:", type="tertiary", on_click=close)
+        cards.card(selected.answers, row, length=None)
+        cards.links(selected.answers, row)
+    return True
+
+
+def articles(selected: Selected) -> None:
+    orders = dict([*ORDERS.items()][0 if selected.periods() else 2 :])
+    order = address.choose("order", "Order", orders, clears=["page"], label_visibility="collapsed")
+    listed = selected.listed(order)
+    headlines(selected, listed.iloc[picks.page("page", len(listed), _LISTED)], "article")
+    picks.pager("page", len(listed), _LISTED)
+
+
+def headlines(selected: Selected, listed: pd.Series, key: str) -> None:
+    """Some of `Selected.listed`. A click puts that article in the address."""
+    answers, shown = selected.answers, address.get("article")
+    with st.container(gap=None):
+        for row, size in zip(listed.index.tolist(), listed.tolist(), strict=True):
+            article = answers.run.ids[row]
+            read = partial(address.put, article=article)
+            with picks.row(f"{key}-{row}", "Read it", read, article == shown):
+                copies = f"and {size - 1:,} {'copy' if size == 2 else 'copies'}" * (size > 1)
+                cards.card(answers, row, length=0, notes=[copies])
+                pieces = [
+                    f'<mark class="nl-shared">{escape(own)}</mark>' if at % 2 else escape(own)
+                    for at, own in enumerate(selected.excerpt(row))
+                ]
+                if pieces:
+                    st.html(f'<div class="nl-text nl-excerpt">{"".join(pieces)}</div>')
+
+
+def over_time(selected: Selected, breaks_down: bool = True) -> None:
+    """Volume and tone, with a brush that narrows the selection, and a breakdown."""
+    periods, by = selected.periods(), ""
+    with st.container(horizontal=True, gap="xsmall"):
+        quiet = {"label_visibility": "collapsed"}
+        if periods:
+            choices = {own: own.title() for own in periods}
+            period = address.switch("per", "Period", choices, selected.usual_period, (), **quiet)
+        if breaks_down:
+            ways = {name: f"By {title}" for name, title in selected.groupings().items()}
+            by = address.choose("by", "Break down", {"": "All together"} | ways, "", (), **quiet)
+    if periods:
+        _chart(selected, period, by or None)
+        st.caption("Drag across the chart, or click a bar, to keep only that period.")
+    else:
+        st.caption("These articles have no dates.")
+    if by:
+        _breakdown(selected, by, "by")
+
+
+def _chart(selected: Selected, period: str, by: str | None) -> None:
+    key = f"time {hash(selected.selection)}"
+
+    def brush() -> None:
+        event = st.session_state[key].selection
+        ends = event.box[0]["x"] if event.box else [point["x"] for point in event.points]
+        if ends:
+            since, until = brushed_days(selected.timeline(period), ends)
+            selection.put(replace(selection.current(), since=since, until=until))
+
+    st.plotly_chart(
+        selected.figure(period, by),
+        key=key,
+        on_select=brush,
+        selection_mode=("box", "points"),
+        config={"displayModeBar": False},
+    )
+
+
+def _breakdown(selected: Selected, by: str, key: str = "tab") -> None:
+    with st.spinner("Counting"):
+        table = selected.breakdown(by)
+    if table.empty:
+        st.caption("None in these articles.")
+        return
+    picks.groups(
+        table.head(_GROUPS), key, lambda own: selection.put(selection.current().with_group(by, own))
+    )
+    label = f"Download all {len(table):,}"
+    outputs.download(lambda: table.drop(columns="key"), f"breakdown {key}", label)
+
+
+def _words(selected: Selected) -> None:
+    words = selected.words()
+    if words.empty:
+        st.caption("No word sets these articles apart. Select fewer.")
+        return
+    with st.container(gap=None):
+        heads = '<span class="nl-count">here</span><span class="nl-count">overall</span>'
+        st.html(f'<div class="nl-row nl-quiet"><span>Articles with the word</span>{heads}</div>')
+        for place, (word, here, overall) in enumerate(words.itertuples(index=False)):
+            narrow = partial(selection.put, selection.current().with_phrase(word))
+            with picks.row(f"word-{place}", "Add it to the search", narrow):
+                st.html(
+                    f'<div class="nl-row"><span>{escape(word)}</span>'
+                    f'<span class="nl-count">{here:.0%}</span>'
+                    f'<span class="nl-count nl-quiet">{overall:.1%}</span></div>'
+                )

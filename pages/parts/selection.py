@@ -1,0 +1,61 @@
+"""The selection that the address holds, and the controls that change it on any page."""
+
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from newsloom.answers.answers import Answers
+from newsloom.answers.selection import Selected, Selection, described
+from pages.parts import address, picks, text
+from pages.parts.searching import STALE
+
+_PARAMETERS = {"search": "q"}
+
+
+def current() -> Selection:
+    return Selection(
+        search=(address.get("q") or "").strip(),
+        since=address.day("since"),
+        until=address.day("until"),
+        topic=address.number("topic"),
+        story=address.number("story"),
+        entity=address.get("entity"),
+        lasso=tuple(address.many("lasso")) or None,
+    )
+
+
+def put(chosen: Selection) -> None:
+    values = {_PARAMETERS.get(name, name): value for name, value in vars(chosen).items()}
+    address.put(**dict.fromkeys(STALE) | values)
+
+
+def selected(answers: Answers, chosen: Selection | None = None) -> Selected | None:
+    """The articles of a selection, by default the address's. If it is faulty, says why instead."""
+    with text.mistakes_shown(), st.spinner("Selecting"):
+        return answers.select(current() if chosen is None else chosen)
+    return None
+
+
+def dates(answers: Answers) -> None:
+    """A button that opens the two ends of the period, for a row of controls."""
+    if answers.finder.dated:
+        with st.popover("Dates", icon=":material/date_range:"):
+            address.date_input("since", "From", STALE)
+            address.date_input("until", "To", STALE)
+
+
+def chips(answers: Answers, besides: Sequence[str] = ("search",)) -> None:
+    """Each part of the selection, with a cross that drops it. `besides` are shown elsewhere."""
+    parts = {
+        name: own for name, own in described(answers, current()).items() if name not in besides
+    }
+    if not parts:
+        return
+    with st.container(horizontal=True, gap="xsmall", key="chips"):
+        for name, words in parts.items():
+            drop = partial(address.put, **dict.fromkeys((*STALE, _PARAMETERS.get(name, name))))
+            with picks.row(f"chip-{name}", f"Drop the {name}", drop):
+                shown = escape(words if len(words) <= 60 else words[:59] + "…")
+                st.html(f'<span class="nl-part">{shown} <b>×</b></span>')
