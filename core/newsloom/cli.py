@@ -58,6 +58,7 @@ def _parser() -> argparse.ArgumentParser:
 
     own = command("read", reading.run_read, "print files' articles as JSON Lines")
     own.add_argument("files", nargs="+", metavar="FILE")
+    own.add_argument("--out", metavar="FILE", help="save them there, in UTF-8, instead")
     reading.add_reading_options(own)
 
     own = command("train", training.run_train, "add files' articles to a project, and train it")

@@ -1,27 +1,36 @@
 """Articles on their way into a project that may not exist yet. A mistake leaves nothing behind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from newsloom.corpus.articles import empty_articles, merge_articles
+from newsloom.corpus.cells.labels import parse_label_map
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.public import PUBLIC_CORPORA, fetch_corpus
 from newsloom.corpus.read import Reading, add_labels
-from newsloom.corpus.sources import Source
+from newsloom.corpus.sources import Source, Upload
 from newsloom.errors import NewsloomError
+from newsloom.export.json_lines import json_lines
 from newsloom.project import PathLike, Project
 from newsloom.runs.settings import Settings
-from newsloom.storage.files import discard
+from newsloom.storage.files import discard, whole
 from newsloom.storage.home import new_folder, private_folder, project_folders
 from newsloom.storage.imports import Outcome
 from newsloom.storage.originals import Request
 
-__all__ = ["PUBLIC_CORPORA", "Intake", "fetch", "new_project_folder", "sample_project"]
+__all__ = [
+    "PUBLIC_CORPORA",
+    "Intake",
+    "fetch",
+    "new_project_folder",
+    "sample_project",
+    "typed_options",
+]
 
 # Beside a file of labels, these options are about that file.
 _OF_LABELS = ("label_column", "label_map")
@@ -48,6 +57,20 @@ class Intake:
         labelled = add_labels(reading, labels, ReadOptions(**theirs)) if labels else reading
         return cls(request, reading, labels, theirs, labelled)
 
+    def json_lines(self) -> Iterator[str]:
+        """The articles as JSON Lines, some thousands of lines at a time."""
+        return json_lines(self.labelled.articles)
+
+    def save(self, path: PathLike) -> None:
+        """Write `json_lines` to a file, in UTF-8. A file that was read is never replaced."""
+        target = Path(path)
+        given = [*self.request.files, *([self.labels] if self.labels else [])]
+        for source in (Path(own).resolve() for own in given if not isinstance(own, Upload)):
+            if target.exists() and (target.samefile(source) or source in target.resolve().parents):
+                raise NewsloomError(f"{path} is one of the files that were read. Choose another.")
+        with whole(target) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(self.json_lines())
+
     def check_training(self, folder: PathLike, preset: str, **changes: Any) -> None:
         """Refuse now a training that would be refused once these articles were added."""
         from newsloom.training.checks import check_training
@@ -63,6 +86,13 @@ class Intake:
         if self.labels:
             outcomes += [project.add_labels(self.labels, outcomes[0].rows_in, **self.label_options)]
         return outcomes
+
+
+def typed_options(typed: Mapping[str, Any]) -> dict[str, Any]:
+    """The reading options that are given among a command's arguments."""
+    given = {option.name: typed[option.name] for option in fields(ReadOptions)}
+    given["label_map"] = parse_label_map(typed["label_map"]) if typed["label_map"] else None
+    return {name: value for name, value in given.items() if value is not None}
 
 
 @contextmanager

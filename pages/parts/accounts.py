@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from newsloom.corpus.report import Report, counted, some
+from newsloom.answers.preview import Report, counted, some
 from pages.parts import outputs, text
 
 

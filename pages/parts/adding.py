@@ -4,8 +4,7 @@ from pathlib import PurePosixPath
 
 import streamlit as st
 
-from newsloom.corpus.load import SUFFIXES
-from newsloom.corpus.read import Reading
+from newsloom.answers.preview import SUFFIXES, Reading
 from newsloom.corpus.sources import Upload
 from newsloom.intake import PUBLIC_CORPORA, fetch
 from newsloom.project import Outcome, Project, Request
@@ -56,9 +55,10 @@ def _files(folder: bool) -> tuple[list[Upload], str]:
         )
     elif not files:
         st.caption(
-            "Spreadsheets, CSV, JSON, Parquet, text, web pages, Word or PDF, one or many, zipped "
-            "or not. You will see how they are read before anything is added, and nothing leaves "
-            "this computer.",
+            "Downloads from Nexis, Factiva, ProQuest and other news databases, feeds, "
+            "spreadsheets, CSV, JSON, text, web pages, Word or PDF: one or many, zipped or not. "
+            "You will see how they are read before anything is added, and nothing leaves this "
+            "computer.",
             help=" ".join(SUFFIXES),
         )
     key = str(hash(tuple(file.file_id for file in files)))

@@ -1,34 +1,41 @@
 """The preview of a reading, on which every guess can be changed."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
+from datetime import date
 from typing import Any
+from zoneinfo import available_timezones
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from newsloom.corpus.articles import extra_columns
-from newsloom.corpus.cells.labels import meanings_of
-from newsloom.corpus.load import Loaded
-from newsloom.corpus.read import Reading, answer_labels
-from newsloom.corpus.report import Question, some
-from newsloom.corpus.sources import ENCODINGS
-from newsloom.corpus.table import Table
+from newsloom.answers.preview import (
+    Choices,
+    Preview,
+    Question,
+    Reading,
+    Shape,
+    answer_labels,
+    meanings_of,
+    questions,
+    some,
+    unclear_labels,
+    undated_files,
+)
 from newsloom.errors import NewsloomError
 from newsloom.project import Project, Request
 from pages.parts import accounts, labels, memory, text
 
-_SHOWN_ROWS = 50
-_SHOWN_CHARACTERS = 300
+_ENCODINGS = "utf-8 utf-16 cp932 euc-jp cp949 gb18030 big5 cp1252 cp1251 mac-roman"
 _FILE_OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "header": ("Header", {True: "A row names the columns", False: "There is none"}),
     "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}),
     "txt_mode": (
-        "Plain text is",
+        "A document or plain text is",
         {"article": "One article", "lines": "An article a line", "table": "A table"},
     ),
 }
+_EDGES = {"article_start": "starts", "article_end": "ends"}
 _DATE_ORDERS = {
     "dmy": "day, month, year",
     "mdy": "month, day, year",
@@ -41,76 +48,69 @@ def preview(
 ) -> tuple[Request, Reading] | None:
     """The request as the user has settled it, with its reading. `key` changes with the files."""
     state = st.session_state
-    given: dict[str, Any] = {
-        name: state.setdefault(f"{key} {name}", getattr(start.options, name))
-        for name in (*_FILE_OPTIONS, "sheet", "encoding")
-    }
-    request = start.changed(**given)
+
+    def given(*names: str) -> dict[str, Any]:
+        values = {n: state.setdefault(f"{key} {n}", getattr(start.options, n)) for n in names}
+        return {name: None if value == "" else value for name, value in values.items()}
+
+    request = start.changed(**given(*_FILE_OPTIONS, *_EDGES, "sheet", "encoding"))
     options = request.options
-    loaded = memory.kept("tables", (key, options), request.load, "Reading")
-    bar, viewed, columns = _columns(request, loaded, f"{key} {options}")
+    files = memory.kept("tables", (key, options), lambda: Preview(request), "Reading")
+    bar, shape, columns = _columns(files, f"{key} {options}")
+    zone = given("time_zone")
     if start.table is None:
         with bar.popover("File options", icon=":material/tune:", key=f"{key} options"):
-            _file_options(loaded, key)
+            _file_options(files, key)
 
     dates = [own.get("date", "") for own in columns.values() if "date" in own]
-    order_key = f"{key} {options} {dates} order"
+    order_key, day_key = f"{key} {options} {dates} order", f"{key} day"
     order = state.setdefault(order_key, options.date_order)
-    request = replace(request.changed(date_order=order, label_map={}), columns=columns)
+    day = state.setdefault(day_key, pd.Timestamp(options.date).date() if options.date else None)
+    dated = request.changed(date_order=order, date=day and day.isoformat(), label_map={}, **zone)
+    dated = replace(dated, columns=columns)
     try:
         reading = memory.kept(
-            "reading", (key, request.options, columns), lambda: request.read(loaded), "Reading"
+            "reading", (key, dated.options, columns), lambda: dated.read(files.loaded), "Reading"
         )
     except NewsloomError as error:
         text.show_mistake(error)
-        if viewed:
-            _table(viewed[0].cells)
+        if shape is not None:
+            _table(files.rows(shape, None))
         return None
 
-    questions = reading.report.questions
-    _ask_date_order([own for own in questions if own.kind == "date_order"], order_key)
-    marks = [mark for own in questions if own.kind == "labels" for mark in own.values]
+    if doubts := questions(reading, "split"):
+        where = "Name it under File options."
+        text.notice(f"{doubts[0].source}: {doubts[0].message} {where}", "warning")
+    _ask_date_order(questions(reading, "date_order"), order_key)
+    unclear = unclear_labels(reading)
+    marks = list(unclear)
     known = (project.meanings(marks) if project else {}) | meanings_of(marks, options.label_map)
-    label_map = _ask_labels(reading, f"{key} {columns}", known)
-    request = request.changed(label_map={**options.label_map, **label_map})
+    label_map = {**options.label_map, **_ask_labels(unclear, f"{key} {columns}", known)}
     shown = answer_labels(reading, known | label_map)
-    sources = [name for table in viewed for name in table.files or [table.name]]
-    rows = np.flatnonzero(shown.articles["source"].isin(sources))
-    articles = shown.articles.iloc[rows[:_SHOWN_ROWS]]
-    parts = ["label", "date", "title", "text", "id", *extra_columns(articles)]
-    _table(articles[parts].dropna(axis="columns", how="all") if len(rows) else viewed[0].cells)
+    if shape is not None:
+        _table(files.rows(shape, shown))
+    if undated := undated_files(reading):
+        _ask_day(undated, day_key)
     with st.expander(accounts.summary(reading.report), expanded=bool(reading.report.skipped_files)):
         accounts.show(shown.report, f"account of {key}")
-    return request, answer_labels(reading, request.options.label_map)
+    return dated.changed(label_map=label_map), answer_labels(reading, label_map)
 
 
-def _columns(
-    request: Request, loaded: Loaded, key: str
-) -> tuple[DeltaGenerator, list[Table], dict[str, dict[str, str | None]]]:
-    """The bar of controls, the tables that it is for, and the columns chosen for each table.
-
-    A choice holds for all tables with the same column names.
-    """
-    guesses = memory.kept(
-        "guesses", key, lambda: list(map(request.columns_of, loaded.tables)), "Reading"
-    )
-    choices = memory.kept("choices", key, dict[tuple[str, ...], dict[str, str | None]], "Reading")
-    shapes: dict[tuple[str, ...], list[int]] = {}
-    for number, table in enumerate(loaded.tables):
-        shapes.setdefault(tuple(table.columns), []).append(number)
-
-    shape = next(iter(shapes), None)
-    if len(shapes) > 1:
+def _columns(files: Preview, key: str) -> tuple[DeltaGenerator, Shape | None, dict[str, Choices]]:
+    """The bar of controls, the shape of the tables that it is for, and every table's columns."""
+    choices = memory.kept("choices", key, dict[Shape, Choices], "Reading")
+    shape = next(iter(files.shapes), None)
+    if len(files.shapes) > 1:
         shape = st.selectbox(
             "The files have different columns. Check each kind",
-            shapes,
-            format_func=lambda own: some([loaded.tables[number].name for number in shapes[own]]),
+            files.shapes,
+            format_func=lambda own: some([table.name for table in files.shapes[own]]),
             width=640,
         )
     bar = st.container(horizontal=True, vertical_alignment="bottom")
     if shape is not None:
         chosen = choices.setdefault(shape, {})
-        for part, guess in asdict(guesses[shapes[shape][0]]).items():
+        for part, guess in files.guesses[shape].items():
             names, own_key = [None, *shape], f"{key} {shape} {part}"
             st.session_state[own_key] = names.index(chosen.get(part, guess))
             bar.selectbox(
@@ -120,51 +120,54 @@ def _columns(
                 key=own_key,
                 on_change=_choose,
                 args=(chosen, part, names, own_key),
-                width=175,
+                width=150,
             )
-    columns = {
-        table.name: {**request.columns.get(table.name, {}), **choices.get(tuple(table.columns), {})}
-        for table in loaded.tables
-    }
-    columns = {name: own for name, own in columns.items() if own}
-    return bar, [table for table in loaded.tables if tuple(table.columns) == shape], columns
+    return bar, shape, files.columns(choices)
 
 
-def _choose(chosen: dict[str, str | None], part: str, names: list[str | None], key: str) -> None:
+def _choose(chosen: Choices, part: str, names: list[str | None], key: str) -> None:
     chosen[part] = names[st.session_state[key]]
 
 
-def _file_options(loaded: Loaded, key: str) -> None:
-    tables = loaded.tables
-
-    def ask(name: str, label: str, choices: dict[Any, str], found: str, **options: Any) -> None:
+def _file_options(files: Preview, key: str) -> None:
+    def ask(name: str, label: str, choices: dict[Any, str], blank: str = "", **more: Any) -> None:
         st.selectbox(
             label,
             choices,
             None,
             lambda value: choices.get(value, value),
             f"{key} {name}",
-            placeholder=f"Guessed: {found}" if found else "Guessed",
-            width=300,
-            **options,
+            placeholder=blank or "Guessed",
+            **more,
         )
 
-    if sheets := {sheet: sheet for table in tables for sheet in table.sheets}:
-        ask("sheet", "Sheet", sheets, _found(tables, "sheet"))
-    names = {name: name.replace("_", "-") for name in ENCODINGS}
-    ask("encoding", "Encoding", names, _found(tables, "encoding"), accept_new_options=True)
-    headers = _FILE_OPTIONS["header"][1]
-    for name, (label, choices) in _FILE_OPTIONS.items():
-        found = headers[tables[0].has_header].lower() if tables and name == "header" else ""
-        ask(name, label, choices, found)
+    def guessed(what: str) -> str:
+        return f"Guessed: {', '.join(files.found(what))}" if files.found(what) else ""
+
+    left, right = st.container(width=580).columns(2)
+    with left:
+        if sheets := {sheet: sheet for own in files.loaded.tables for sheet in own.sheets}:
+            ask("sheet", "Sheet", sheets, guessed("sheet"))
+        names = {name: name for name in _ENCODINGS.split()}
+        ask("encoding", "Encoding", names, guessed("encoding"), accept_new_options=True)
+        for name in ("header", "separator"):
+            ask(name, *_FILE_OPTIONS[name])
+        zones = {zone: zone for zone in sorted(available_timezones())}
+        ask("time_zone", "Give times that name their zone in", zones, "UTC")
+    with right:
+        ask("txt_mode", *_FILE_OPTIONS["txt_mode"])
+        for name, edge in _EDGES.items():
+            st.text_input(
+                f"The line that {edge} an article", key=f"{key} {name}", placeholder="Guessed"
+            )
+        st.caption(
+            "For a file of many articles. Type how that line begins, such as Document 1 or -----. "
+            "A number stands for any number, and one of the two lines is enough."
+        )
 
 
-def _found(tables: list[Table], what: str) -> str:
-    return ", ".join(dict.fromkeys(filter(None, (getattr(table, what) for table in tables))))
-
-
-def _ask_date_order(questions: list[Question], key: str) -> None:
-    if not questions and not st.session_state.get(key):
+def _ask_date_order(doubts: list[Question], key: str) -> None:
+    if not doubts and not st.session_state.get(key):
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
@@ -176,38 +179,45 @@ def _ask_date_order(questions: list[Question], key: str) -> None:
             placeholder="Choose",
             width=200,
         )
-        if questions:
-            text.notice(questions[0].message, "warning")
+        if doubts:
+            text.notice(doubts[0].message, "warning")
 
 
-def _ask_labels(reading: Reading, key: str, known: dict[str, str]) -> dict[str, str]:
-    questions = [own for own in reading.report.questions if own.kind == "labels"]
-    if not questions:
+def _ask_day(undated: list[str], key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.date_input(
+            "A date for files with none",
+            min_value=date(1600, 1, 1),
+            max_value=date(2199, 12, 31),
+            key=key,
+            format="YYYY-MM-DD",
+            width=150,
+            label_visibility="collapsed",
+        )
+        text.quiet(f"No dates in {some(undated)}. If the articles are of one day, you can give it.")
+
+
+def _ask_labels(unclear: dict[str, int], key: str, known: dict[str, str]) -> dict[str, str]:
+    if not unclear:
         return {}
-    counts = reading.articles["label"].value_counts()
-    unclear = {label for question in questions for label in question.values}
     with st.container(border=True):
         st.markdown(
             "**What do these labels mean?** Until you say, they are plain categories. "
             "You can also say later, under Labels."
         )
-        asked = {str(mark): int(count) for mark, count in counts.items() if mark in unclear}
-        return labels.mapping(asked, key, known)
+        return labels.mapping(unclear, key, known)
 
 
 def _table(rows: pd.DataFrame) -> None:
-    shown = rows.head(_SHOWN_ROWS).copy()
-    dates = list(shown.select_dtypes("datetime").columns)
-    for name in shown.columns.drop(dates):
-        shown[name] = shown[name].str.slice(0, _SHOWN_CHARACTERS)
+    dates = rows.select_dtypes("datetime").columns
     st.dataframe(
-        shown,
-        height=min(len(shown), 7) * 30 + 38,
+        rows,
+        height=min(len(rows), 7) * 30 + 38,
         row_height=30,
         hide_index=True,
         placeholder="",
         column_config={
-            "text": st.column_config.TextColumn(width=520),
+            "text": st.column_config.TextColumn(width=440),
             "title": st.column_config.TextColumn(width=260),
             "label": st.column_config.TextColumn(width=90),
             **{name: st.column_config.DateColumn() for name in dates},

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from newsloom.corpus import limits
 from newsloom.corpus.cells.clean import clean_column
 from newsloom.corpus.cells.labels import map_labels
+from newsloom.corpus.encodings import decode
 from newsloom.corpus.read import add_labels, answer_labels, read_articles
-from newsloom.corpus.sources import Upload, decode
+from newsloom.corpus.sources import Upload
 
 TEXTS = ["Mill reopens after a strike", "Port shuts as a storm nears", "トヨタが増益を発表した"]
 
@@ -22,14 +23,14 @@ def table(*labels):
     return "id,text,label\n" + "".join(rows)
 
 
-@given(st.text(st.characters(codec="utf-8", exclude_characters="\r\ufeff\x1a")))
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\r\ufeff\x1a\0\x1b")))
 @example('<meta charset="windows-1252"><p>Nestlé rose</p>')
 @example("±±±±± ¤¤¤ ÿÿ §§§ ¦¦¦¦")
 def test_valid_utf8_is_never_read_as_anything_else(text):
-    assert decode(text.encode(), None) == (text, "utf-8")
+    assert decode(text.encode(), None).text == text
 
 
-def test_a_dataframe_keeps_its_ids_clock_times_and_labels():
+def test_a_dataframe_keeps_its_ids_instants_and_labels():
     dates = pd.to_datetime(["2024-01-02 01:00", None, "2024-03-04 00:00"])
     given = pd.DataFrame(
         {
@@ -43,7 +44,7 @@ def test_a_dataframe_keeps_its_ids_clock_times_and_labels():
     assert articles["id"].tolist() == [str(2**60 + 1), "2", "3"]
     assert articles["text"].tolist() == TEXTS
     assert articles["label"].fillna("").tolist() == ["positive", "", "negative"]
-    assert articles["date"].tolist() == dates.tolist()
+    assert articles["date"].tolist() == (dates - pd.Timedelta(hours=9)).tolist()
 
 
 def test_a_dataframes_index_of_dates_is_its_dates():

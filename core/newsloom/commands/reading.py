@@ -1,15 +1,10 @@
 """`newsloom read`, and the options for reading files that `newsloom train` shares with it."""
 
 import argparse
-import json
 import sys
-from dataclasses import fields
-from typing import Any, get_args
+from typing import Any
 
 from newsloom.commands.output import say
-from newsloom.corpus.options import DateOrder, ReadOptions, TxtMode
-
-_BATCH_ROWS = 10_000
 
 
 def add_reading_options(parser: argparse.ArgumentParser, labels: bool = True) -> None:
@@ -37,38 +32,37 @@ def add_reading_options(parser: argparse.ArgumentParser, labels: bool = True) ->
         "--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns"
     )
     group.add_argument(
-        "--date-order", choices=get_args(DateOrder), help="how to read a date such as 01/02/2024"
+        "--date-order", choices=("dmy", "mdy", "ymd"), help="how to read a date such as 01/02/2024"
     )
+    group.add_argument("--date", metavar="DAY", help="the date for files that have none")
+    group.add_argument(
+        "--time-zone", metavar="NAME", help="where times with a zone are moved to; default: UTC"
+    )
+    for edge in ("start", "end"):
+        group.add_argument(
+            f"--article-{edge}", metavar="LINE", help=f"how the line that {edge}s an article begins"
+        )
     group.add_argument(
         "--txt-mode",
-        choices=get_args(TxtMode),
-        help="whether a txt file is one article, one a line, or a table",
+        choices=("article", "lines", "table"),
+        help="whether a document is one article; or a txt file one a line, or a table",
     )
 
 
 def given_options(args: argparse.Namespace) -> dict[str, Any]:
-    """The `ReadOptions` fields that the user gave."""
-    from newsloom.corpus.cells.labels import parse_label_map
+    """The reading options that the user gave."""
+    from newsloom.intake import typed_options
 
-    given = {option.name: getattr(args, option.name) for option in fields(ReadOptions)}
-    given["label_map"] = parse_label_map(args.label_map) if args.label_map else None
-    return {name: value for name, value in given.items() if value is not None}
+    return typed_options(vars(args))
 
 
 def run_read(args: argparse.Namespace) -> None:
-    """Print the articles as JSON Lines, in UTF-8."""
+    """Print the articles as JSON Lines in UTF-8, or save them."""
     from newsloom.intake import Intake
 
-    reading = Intake.of(args.files, args.labels, **given_options(args)).labelled
-    say(*reading.report.lines())
-    articles = reading.articles[["id", "title", "text", "label", "date"]]
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    names = list(articles.columns)
-    for start in range(0, len(articles), _BATCH_ROWS):
-        batch = articles.iloc[start : start + _BATCH_ROWS]
-        dates = batch["date"].astype("str").str.removesuffix(" 00:00:00").str.replace(" ", "T")
-        cells = batch.assign(date=dates).astype(object)
-        rows = cells.where(cells.notna(), None).to_numpy().tolist()
-        lines = "".join(encode(dict(zip(names, row, strict=True))) + "\n" for row in rows)
-        # Some readers take these for line ends.
-        sys.stdout.write(lines.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029"))
+    intake = Intake.of(args.files, args.labels, **given_options(args))
+    say(*intake.labelled.report.lines())
+    if args.out:
+        intake.save(args.out)
+    else:
+        sys.stdout.writelines(intake.json_lines())

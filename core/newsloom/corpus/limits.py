@@ -1,5 +1,8 @@
 """How much one reading takes in. Every limit is far above a corpus of a million articles."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from newsloom.errors import NewsloomError
 
 MAX_FILE_BYTES = 4_000_000_000
@@ -17,6 +20,18 @@ MAX_ARTICLE_CHARACTERS = 2_000_000
 
 class LimitError(NewsloomError):
     """Input past a stated limit. It stops the whole reading, where a bad file is only skipped."""
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    """The computer's memory is a limit too, and gets a message like the others."""
+    try:
+        yield
+    except MemoryError:
+        raise LimitError(
+            "This is too much text for the computer's free memory. "
+            "Close other programs, or load a part of it at a time."
+        ) from None
 
 
 def check(found: int, limit: int, unit: str, name: str) -> None:

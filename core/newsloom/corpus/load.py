@@ -7,38 +7,23 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from newsloom.corpus import limits
-from newsloom.corpus.cells.column_names import FOLDER_COLUMN, is_named
+from newsloom.corpus.cells.column_names import FOLDER_COLUMN
 from newsloom.corpus.cells.label_spellings import to_polarity
-from newsloom.corpus.formats import documents
-from newsloom.corpus.formats.delimited import find_layout, read_delimited, split_lines
-from newsloom.corpus.formats.documents import Document
-from newsloom.corpus.formats.grid import find_table
-from newsloom.corpus.formats.records import Record, read_json, read_parquet, records_table
-from newsloom.corpus.formats.workbooks import read_workbook
-from newsloom.corpus.options import ReadOptions, TxtMode
-from newsloom.corpus.report import some
-from newsloom.corpus.sources import File, Opener, Source, Upload, decode
+from newsloom.corpus.formats.document import Found
+from newsloom.corpus.formats.readers import read_file
+from newsloom.corpus.formats.records import records_table
+from newsloom.corpus.options import Columns, ReadOptions
+from newsloom.corpus.report import MAX_LISTED, some
+from newsloom.corpus.sources import File, Opener, Source, Upload
 from newsloom.corpus.table import Table, string_column
 from newsloom.errors import NewsloomError
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_DELIMITED = (".csv", ".tsv", ".tab", ".psv")
-_JSON = (".json", ".jsonl", ".ndjson")
-_HTML = (".html", ".htm", ".xhtml")
-_MARKDOWN = (".md", ".markdown")
-_PLAIN = (".txt", ".text", ".dat")
-_TEXT = _DELIMITED + _JSON + _HTML + _MARKDOWN + _PLAIN
-SUFFIXES = (*_TEXT, *_WORKBOOKS, ".parquet", ".pdf", ".docx", ".gz", ".zip")
-"""The file endings that Newsloom reads."""
-
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-# As the Financial PhraseBank and fastText write them.
-_LABELLED_LINES = (
-    re.compile(r"(?P<text>.+)@(?P<label>positive|negative|neutral)\s*"),
-    re.compile(r"__label__(?P<label>\S+)\s(?P<text>.*)"),
-)
 # More files than this at once are a collection, where a txt file is one article, as in a folder.
 _FEW_FILES = 3
+_ABOUT_THE_FILES = re.compile(
+    r"(?:read[-_ ]?me(?:[-_. ]\w+)?|licen[cs]e|copying|changelog|changes|citation)(?:\.\w+)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -58,11 +43,12 @@ class _Single:
     """A file that is one article."""
 
     name: str
-    record: Record
+    found: Found
     encoding: str | None
     subfolder: str | None
 
 
+@limits.within_memory()
 def load_tables(sources: Source | Iterable[Source], options: ReadOptions | None = None) -> Loaded:
     """Open files, folders and uploads. A file that cannot be read is skipped, with the reason.
 
@@ -79,16 +65,7 @@ def load_tables(sources: Source | Iterable[Source], options: ReadOptions | None 
     for file in opener.files(sources):
         if len(sources) > _FEW_FILES:
             file = replace(file, in_collection=True)
-        try:
-            content, encoding = _read_file(file, options, loaded)
-        except limits.LimitError:
-            raise
-        except RecursionError:
-            raise limits.LimitError(f"{file.name} is nested too deeply to be articles.") from None
-        except NewsloomError as error:
-            loaded.skipped.append((file.name, str(error)))
-            loaded.hints += [error.hint] if error.hint else []
-            continue
+        content, encoding = _read(file, options, loaded)
         if isinstance(content, list):
             for table in content:
                 table.encoding = encoding
@@ -104,7 +81,7 @@ def load_tables(sources: Source | Iterable[Source], options: ReadOptions | None 
                 continue
             loose[digest] = file.name
         single = _Single(file.name, content, encoding, file.subfolder)
-        singles.setdefault((file.container, file.suffix in _JSON), []).append(single)
+        singles.setdefault((file.container, content.has_own_names), []).append(single)
 
     for (container, _), group in singles.items():
         loaded.tables.append(_gather(container, group))
@@ -113,107 +90,62 @@ def load_tables(sources: Source | Iterable[Source], options: ReadOptions | None 
     return loaded
 
 
-def _read_file(
+def _read(
     file: File, options: ReadOptions, loaded: Loaded
-) -> tuple[list[Table] | Record, str | None]:
-    """A file's tables, or its record if it is one article, and its encoding if it is text."""
-    name, data, suffix = file.name, file.data, file.suffix
-    content: Table | Document | Record
-    encoding = None
-    if suffix in _WORKBOOKS and data.startswith((b"PK", _OLD_OFFICE)):
-        tables, others = read_workbook(name, data, options)
-        reason = "Another sheet holds the articles. Choose this one to read it."
-        loaded.skipped += [(f"{name} [{sheet}]", reason) for sheet in others]
-        loaded.hints += ["--sheet NAME"] if others else []
-        return tables, None
-    if suffix == ".parquet":
-        content = read_parquet(name, data)
-    elif suffix == ".pdf":
-        content = documents.read_pdf(name, data)
-    elif suffix == ".docx":
-        content = documents.read_docx(data)
-    elif suffix in _TEXT + _WORKBOOKS or not re.fullmatch(r"\.[a-z][a-z0-9]{0,6}", suffix):
-        # News terminals save HTML and tab-separated text under the name ".xls".
-        text, encoding = decode(data, options.encoding)
-        content = _read_text(file, text, options)
-    else:
-        raise NewsloomError(
-            f"Newsloom does not read {suffix} files. Save it as CSV, xlsx, JSON, docx or txt."
+) -> tuple[list[Table] | Found, str | None]:
+    """A file's tables or its one article, and its encoding. What is left out goes in `loaded`."""
+    if file.in_collection and _ABOUT_THE_FILES.fullmatch(file.name.rpartition("/")[2]):
+        loaded.skipped.append((file.name, "By its name it is about the files, and no article."))
+        return [], None
+    try:
+        contents = read_file(file, options)
+    except limits.LimitError:
+        raise
+    except RecursionError:
+        raise limits.LimitError(f"{file.name} is nested too deeply to be articles.") from None
+    except NewsloomError as error:
+        loaded.skipped.append((file.name, str(error)))
+        loaded.hints += [error.hint] if error.hint else []
+        return [], None
+    reason = "Another sheet holds the articles. Choose this one to read it."
+    loaded.skipped += [(f"{file.name} [{sheet}]", reason) for sheet in contents.unread]
+    loaded.hints += ["--sheet NAME"] if contents.unread else []
+    found = contents.parts
+    if isinstance(found, list) or len(found.records) == 1:
+        return found, contents.encoding
+    table = _table(file.name, found)
+    table.unit = "article"
+    return [table], contents.encoding
+
+
+def _table(name: str, found: Found) -> Table:
+    table = records_table(name, enumerate(found.records, 1))
+    table.notes = list(dict.fromkeys(found.notes))[:MAX_LISTED]
+    table.doubts = list(dict.fromkeys(found.doubts))[:MAX_LISTED]
+    table.hints = list(found.hints)
+    if found.parts:
+        blank = [c for c in table.columns if c != "text" and (table.cells[c] == "").all()]
+        table.cells = table.cells.drop(columns=blank)
+        table.parts = Columns(
+            **{part: own for part, own in vars(found.parts).items() if own in table.columns}
         )
-    if isinstance(content, Document):
-        content = _table_or_record(name, content, options)
-    return ([content] if isinstance(content, Table) else content), encoding
-
-
-def _read_text(file: File, text: str, options: ReadOptions) -> Table | Document | Record:
-    name, suffix = file.name, file.suffix
-    if not text or text.isspace():
-        raise NewsloomError("It is empty.")
-    if text.count("\0", 0, 1000) > 20:
-        raise NewsloomError(
-            "It is not text. If it should be, name its encoding.", "--encoding NAME"
-        )
-    opening = text[:1000].lstrip().lower()
-    if suffix in _MARKDOWN:
-        return documents.read_markdown(text)
-    sniff = suffix not in _DELIMITED and options.txt_mode is None
-    if suffix in _JSON or (sniff and re.match(r'\[\s*\{\s*"|\{\s*"', opening)):
-        return read_json(name, text, options.header)
-    if suffix in _HTML or (sniff and opening.startswith(("<!doctype html", "<html", "<table"))):
-        return documents.read_html(text)
-
-    lines = split_lines(text, name)
-    if suffix in _DELIMITED + _WORKBOOKS:
-        return read_delimited(name, lines, options)
-    if options.txt_mode is None and (labelled := _labelled_lines(name, lines)):
-        return labelled
-    mode = options.txt_mode or _txt_mode(file, lines, options)
-    if mode == "article":
-        return documents.read_plain(text)
-    if mode == "table":
-        return read_delimited(name, lines, options)
-    table = records_table(name, enumerate(lines, 1))
-    table.notes.append("Each line was read as an article.")
-    table.hints.append("--txt-mode MODE")
     return table
-
-
-def _labelled_lines(name: str, lines: list[str]) -> Table | None:
-    """The table, if every line is an article with its label. Left in, a label would be a word."""
-    for form in _LABELLED_LINES:
-        if all(form.fullmatch(line) for line in lines if line.strip()):
-            records = (match.groupdict() if match else "" for match in map(form.fullmatch, lines))
-            return records_table(name, enumerate(records, 1))
-    return None
-
-
-def _txt_mode(file: File, lines: list[str], options: ReadOptions) -> TxtMode:
-    if options.separator or options.header is not None or lines[0].startswith("sep="):
-        return "table"
-    layout = find_layout(lines)
-    is_regular = layout.regular >= 0.8 and len(lines) >= (2 if layout.separator == "\t" else 5)
-    has_header = (layout.named > 1 and layout.regular >= 0.3) or (layout.named > 0 and is_regular)
-    if has_header and layout.width > 1 and len(lines) > 1:
-        return "table"
-    if file.in_collection:
-        return "article"
-    if is_regular or (len(lines) > 1 and is_named(lines[0], "text", "title", exactly=True)):
-        return "table"
-    return "lines" if documents.is_list_of_articles(lines) else "article"
-
-
-def _table_or_record(name: str, document: Document, options: ReadOptions) -> Table | Record:
-    """A document that is mostly a table with a text column is a list of articles."""
-    if sum(len(cell) for row in document.grid for cell in row) > len(document.text) / 2:
-        table = find_table(name, document.grid, options.header)
-        if any(is_named(column, "text", "summary", "title") for column in table.columns):
-            return table
-    return {**document.fields, "title": document.title, "text": document.text}
 
 
 def _gather(container: str | None, group: list[_Single]) -> Table:
     name = group[0].name if len(group) == 1 else container or f"{len(group):,} files"
-    table = records_table(name, enumerate((single.record for single in group), 1))
+    found = Found([single.found.records[0] for single in group])
+    found.parts = max((s.found.parts for s in group if s.found.parts), key=_has_id, default=None)
+    for said, told in (("notes", found.notes), ("doubts", found.doubts)):
+        files: dict[str, list[str]] = {}
+        for single in group:
+            for sentence in getattr(single.found, said):
+                files.setdefault(sentence, []).append(single.name)
+        told += [
+            sentence if len(names) == len(group) else f"{some(names)}: {sentence}"
+            for sentence, names in files.items()
+        ]
+    table = _table(name, found)
     table.files = [single.name for single in group]
     encodings = {single.encoding: single.name for single in group if single.encoding}
     table.encoding = ", ".join(sorted(encodings)) or None
@@ -228,6 +160,10 @@ def _gather(container: str | None, group: list[_Single]) -> Table:
     return table
 
 
+def _has_id(parts: Columns) -> bool:
+    return parts.id is not None
+
+
 def _add_subfolders(tables: list[Table], subfolders: list[list[str]]) -> None:
     """Subfolder names become a column, and so a label, if they tell articles apart."""
     names = {name for column in subfolders for name in column if name}
@@ -235,3 +171,4 @@ def _add_subfolders(tables: list[Table], subfolders: list[list[str]]) -> None:
         for table, column in zip(tables, subfolders, strict=True):
             if any(column) and table.columns and FOLDER_COLUMN not in table.columns:
                 table.cells[FOLDER_COLUMN] = string_column(column).set_axis(table.cells.index)
+                table.parts = table.parts and replace(table.parts, label=FOLDER_COLUMN)

@@ -18,6 +18,10 @@ class ReadOptions:
     A column is given by its name, in any letter case, or by its number counted from 1.
     The keys of `label_map` are labels as written, comparisons such as ">0.2", or "*" for the
     rest; an empty value leaves those articles unlabelled.
+
+    `article_start` and `article_end` are how the line begins that starts or ends each article of a
+    document. `date` is for files with no dates. Times that name their zone are moved to
+    `time_zone`, such as "Asia/Tokyo", or else to UTC.
     """
 
     text_column: str | None = None
@@ -32,6 +36,10 @@ class ReadOptions:
     date_order: DateOrder | None = None
     txt_mode: TxtMode | None = None
     label_map: Mapping[str, str] = field(default_factory=dict)
+    article_start: str | None = None
+    article_end: str | None = None
+    date: str | None = None
+    time_zone: str | None = None
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,17 @@ import pandas as pd
 from newsloom.corpus import limits
 from newsloom.corpus.articles import (
     CORE_COLUMNS,
-    DATE_TYPE,
     ORIGINAL_LABEL,
     content_ids,
     empty_articles,
     merge_articles,
     unique_ids,
 )
-from newsloom.corpus.cells.clean import clean_column
 from newsloom.corpus.cells.columns import guess_columns
-from newsloom.corpus.cells.dates import parse_dates
+from newsloom.corpus.cells.dates import given_date, read_dates, time_zone
 from newsloom.corpus.cells.label_spellings import is_graded
 from newsloom.corpus.cells.labels import load_labels, map_labels, normalise_labels
+from newsloom.corpus.cells.texts import read_texts
 from newsloom.corpus.formats.records import frame_table
 from newsloom.corpus.load import Loaded, load_tables
 from newsloom.corpus.options import Columns, ReadOptions
@@ -61,12 +60,14 @@ def read_articles(
     return to_articles(load_tables(sources, options), options)
 
 
+@limits.within_memory()
 def to_articles(
     loaded: Loaded, options: ReadOptions | None = None, columns: Sequence[Columns] | None = None
 ) -> Reading:
     """Turn loaded tables into articles. `columns`, one for each table, replaces the guesses."""
     options = options or ReadOptions()
     columns = columns or [guess_columns(table, options) for table in loaded.tables]
+    time_zone(options), given_date(options)  # A mistake in these is no file's fault.
     report = Report()
     skipped, hints = list(loaded.skipped), list(loaded.hints)
     parts: list[tuple[Table, pd.DataFrame]] = []
@@ -79,7 +80,7 @@ def to_articles(
             skipped.append((table.name, str(error)))
             hints += [error.hint] if error.hint else []
     hints += [hint for table, _ in parts for hint in table.hints]
-    report.hints = list(dict.fromkeys(hints))
+    report.hints = list(dict.fromkeys(hints + report.hints))
     report.skipped_files = group_by_reason(skipped)
     if not parts:
         causes = [f"{some(g.places, g.count)}: {g.reason}" for g in report.skipped_files[:10]]
@@ -139,7 +140,7 @@ def answer_labels(reading: Reading, label_map: Mapping[str, str]) -> Reading:
 
 def _convert(table: Table, columns: Columns, options: ReadOptions, report: Report) -> pd.DataFrame:
     """One table's articles, indexed by row number. Its account is added to `report`."""
-    articles = _texts(table, columns)
+    articles, text_notes = read_texts(table, columns)
     has_text = articles["text"].notna()
     skips = table.skipped + [(row, "no text") for row in articles.index[~has_text]]
     skipped = group_by_reason((table.place(row), reason) for row, reason in sorted(skips))
@@ -150,12 +151,11 @@ def _convert(table: Table, columns: Columns, options: ReadOptions, report: Repor
     if not has_text.all():
         articles, cells = articles[has_text], cells[has_text]
 
-    notes = list(table.notes)
+    notes = table.notes + text_notes
     used = {columns.text, columns.title, columns.label, columns.date, columns.id}
     own_ids = table.ids(columns.id)[has_text] if columns.id else None
     articles["id"] = _ids(articles, own_ids, notes)
     articles["label"] = pd.Series(index=cells.index, dtype="str")
-    articles["date"] = pd.Series(index=cells.index, dtype=DATE_TYPE)
     articles["source"] = [table.place(row) for row in cells.index] if table.files else table.name
     if columns.label:
         labels, question = normalise_labels(cells[columns.label], options.label_map, table.name)
@@ -169,17 +169,15 @@ def _convert(table: Table, columns: Columns, options: ReadOptions, report: Repor
             )
         if (graded or options.label_map) and ORIGINAL_LABEL not in cells:
             cells = cells.assign(**{ORIGINAL_LABEL: cells[columns.label]})
-    if columns.date:
-        dates = parse_dates(cells[columns.date], options.date_order)
-        articles["date"] = dates.values
-        if dates.in_doubt:
-            report.questions.append(_date_question(table, cells[columns.date], dates.in_doubt))
-        if dates.unread:
-            rows = cells.index[cells[columns.date].isin(dates.unread)]
-            places = some([table.place(row) for row in rows[:MAX_LISTED]], len(rows))
-            notes.append(f'No date could be read ("{dates.unread[0][:60]}") in {places}.')
-        if dates.in_doubt or dates.unread:
-            used.remove(columns.date)
+    written = cells[columns.date] if columns.date else pd.Series("", cells.index, "str")
+    dates = read_dates(table, written, options)
+    articles["date"] = dates.values
+    notes += dates.notes
+    report.hints += dates.hints
+    report.questions += [dates.question] if dates.question else []
+    report.questions += [_split_question(table, doubt) for doubt in table.doubts]
+    if not dates.whole:
+        used.remove(columns.date)
 
     cleaned = int((articles["original_title"].notna() | articles["original_text"].notna()).sum())
     if cleaned:
@@ -201,44 +199,6 @@ def _convert(table: Table, columns: Columns, options: ReadOptions, report: Repor
     return pd.concat([articles[list(CORE_COLUMNS)], extras.mask(extras == "")], axis="columns")
 
 
-def _texts(table: Table, columns: Columns) -> pd.DataFrame:
-    """Cleaned titles and texts with their originals. A lone headline becomes the text."""
-    if table.cells.empty and not table.skipped:
-        raise NewsloomError("It has no rows of articles.")
-    if table.cells.empty:
-        return pd.DataFrame({"text": []})
-    if columns.text is None and table.files and {"title", "text"} == set(table.columns):
-        raise NewsloomError("It holds no text.")
-    if columns.text is None:
-        raise NewsloomError(
-            f"No column holds text. Its columns are: {some(table.columns)}. "
-            "If one of them does, name it as the text column.",
-            hint="--text-column NAME",
-        )
-    text, original_text = _cleaned(table, columns.text)
-    title = original_title = pd.Series(index=text.index, dtype="str")
-    if columns.title and columns.title != columns.text:
-        title, original_title = _cleaned(table, columns.title)
-        if (bare := text.isna()).any():
-            text, original_text = text.fillna(title), original_text.mask(bare, original_title)
-            title, original_title = title.mask(bare), original_title.mask(bare)
-    return pd.DataFrame(
-        {
-            "title": title,
-            "text": text,
-            "original_title": original_title,
-            "original_text": original_text,
-        }
-    )
-
-
-def _cleaned(table: Table, column: str) -> tuple[pd.Series, pd.Series]:
-    lengths = table.cells[column].str.len()
-    where = f"{table.name}, {table.place(lengths.index[int(lengths.argmax())])},"
-    limits.check(lengths.max(), limits.MAX_ARTICLE_CHARACTERS, "characters in one article", where)
-    return clean_column(table.cells[column])
-
-
 def _ids(articles: pd.DataFrame, own: pd.Series | None, notes: list[str]) -> pd.Series:
     if own is None:
         wanted = content_ids(articles)
@@ -252,17 +212,9 @@ def _ids(articles: pd.DataFrame, own: pd.Series | None, notes: list[str]) -> pd.
     return pd.Series(unique_ids(wanted), index=articles.index, dtype="str")
 
 
-def _date_question(table: Table, cells: pd.Series, in_doubt: list[str]) -> Question:
-    counts = cells[cells.isin(in_doubt[:MAX_LISTED])].value_counts(sort=False)
-    row = cells.index[cells == in_doubt[0]][0]
-    message = (
-        f'"{in_doubt[0]}" ({table.place(row)}) could have the day or the month first, so such '
-        f'dates in "{cells.name}" are left empty. Give the order.'
-    )
-    values = {str(cell): int(count) for cell, count in counts.items()}
-    return Question(
-        "date_order", table.name, str(cells.name), values, message, "--date-order dmy, mdy or ymd"
-    )
+def _split_question(table: Table, doubt: str) -> Question:
+    message = f"{doubt} If it was not split rightly, name the line that starts or ends an article."
+    return Question("split", table.name, "", {}, message, '--article-start "LINE" or --article-end')
 
 
 def _as_written(articles: pd.DataFrame) -> Iterator[tuple[str, ...]]:

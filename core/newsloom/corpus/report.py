@@ -25,10 +25,11 @@ class Skipped:
 class Question:
     """Something that a file does not settle, with the values in doubt and their counts.
 
-    "labels" is answered by `ReadOptions.label_map`, "date_order" by `ReadOptions.date_order`.
+    "labels" is answered by `ReadOptions.label_map`, "date_order" by `ReadOptions.date_order`,
+    and "split" by `ReadOptions.article_start` or `article_end`.
     """
 
-    kind: Literal["labels", "date_order"]
+    kind: Literal["labels", "date_order", "split"]
     source: str
     column: str
     values: dict[str, int]

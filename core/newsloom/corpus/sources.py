@@ -3,22 +3,17 @@
 import gzip
 import io
 import lzma
-import math
 import os
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from charset_normalizer import from_bytes
-
 from newsloom.corpus import limits
+from newsloom.corpus.encodings import decode
 from newsloom.corpus.table import storable
 from newsloom.errors import NewsloomError
-
-ENCODINGS = ("utf_8", "utf_16", "cp932", "cp949", "gb18030", "cp1252")
 
 _ARCHIVE_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 _UTF8_NAME_FLAG = 0x800
@@ -52,34 +47,6 @@ class File:
     container: str | None = None
     subfolder: str | None = None
     in_collection: bool = False
-
-
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text in `data` with plain line ends, and the name of its encoding."""
-    if encoding is None:
-        # With no threshold, the matches are the encodings that the bytes are valid in, best first.
-        # Bytes are hardly ever valid UTF-8 by chance, however odd the text looks.
-        matches = from_bytes(
-            data, cp_isolation=list(ENCODINGS), threshold=math.inf, preemptive_behaviour=False
-        )
-        match = max(matches, key=lambda own: "utf_8" in own.could_be_from_charset, default=None)
-        if match is None:
-            raise NewsloomError(
-                "It is not text in UTF-8, UTF-16, cp932, cp949, GB18030 or cp1252. "
-                "Name its encoding, or save it again as UTF-8.",
-                hint="--encoding NAME",
-            )
-        text, encoding = str(match), match.encoding
-    else:
-        try:
-            text = data.decode(encoding)
-        except LookupError:
-            raise NewsloomError(f'"{encoding}" is not an encoding. Try utf-8 or cp932.') from None
-        except UnicodeError as error:
-            raise NewsloomError(f"It is not {encoding} ({error}). Name another encoding.") from None
-    if "\r" in text:
-        text = re.sub(r"\r{1,2}\n|\r", "\n", text)
-    return text.removeprefix("\ufeff").removesuffix("\x1a"), encoding.replace("_", "-")
 
 
 class Opener:
@@ -261,7 +228,7 @@ def _member_paths(entries: list[zipfile.ZipInfo]) -> list[PurePosixPath]:
         if not entry.flag_bits & _UTF8_NAME_FLAG and not entry.filename.isascii()
     ]
     try:
-        text, _ = decode("\n".join(names[index] for index in local).encode("cp437"), None)
+        text = decode("\n".join(names[index] for index in local).encode("cp437"), None).text
     except ValueError:
         text = ""
     if text and text.count("\n") + 1 == len(local):

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from newsloom.corpus.options import Columns
+
 
 @dataclass
 class Table:
@@ -16,7 +18,9 @@ class Table:
     The index of `cells` holds the rows' numbers in the file, from 1. `skipped` lists by number
     the rows that are no part of the table, with the reason. A table gathered from files of one
     article each has their names in `files`, the name of row 1 first. `hints` are the
-    command-line options that would change what `notes` tell of.
+    command-line options that would change what `notes` tell of. `parts` is given where the
+    format settles which column is which, and `doubts` say why the file may hold other articles
+    than its rows.
     """
 
     name: str
@@ -29,6 +33,9 @@ class Table:
     notes: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
+    parts: Columns | None = None
+    doubts: list[str] = field(default_factory=list)
+    unit: str = "row"
 
     @property
     def columns(self) -> list[str]:
@@ -42,7 +49,7 @@ class Table:
 
     def place(self, row: int) -> str:
         """Where the user finds a row."""
-        return self.files[row - 1] if self.files else f"row {row}"
+        return self.files[row - 1] if self.files else f"{self.unit} {row}"
 
     def row_keys(self, rows: Iterable[int]) -> list[str]:
         """A name for each row that stays the same when the files are read with other options."""

@@ -28,7 +28,15 @@ from newsloom.storage.files import loading
 
 Sources = Source | Iterable[Source] | pd.DataFrame
 # Under any other change of options, a row's number may come to mean another article.
-_KEEP_ROW_NUMBERS = ("encoding", "separator", "header", "date_order", "date", "label_map")
+_KEEP_ROW_NUMBERS = (
+    "encoding",
+    "separator",
+    "header",
+    "date_order",
+    "date",
+    "time_zone",
+    "label_map",
+)
 
 
 @dataclass(frozen=True, eq=False)

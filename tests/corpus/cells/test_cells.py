@@ -135,7 +135,7 @@ def test_days_in_the_usual_spellings(written):
 @pytest.mark.parametrize(
     "written",
     [
-        "2010-04-13T15:30:00+09:00",
+        "2010-04-13T15:30:00",
         "Tue, 13 Apr 2010 15:30:00 GMT",
         "4/13/2010 3:30 PM",
         "2010.04.13. 오후 3:30",

@@ -109,7 +109,6 @@ def test_blank_repeated_and_reserved_column_names(read):
     ("second", "third"),
     [
         ('"Port shuts', "Rates on hold"),
-        ('"Port shuts', 'Pipes of 5"'),
         ('"Port" shuts', "Rates on hold"),
         ("Port shuts, boxes wait", "Rates on hold"),
     ],

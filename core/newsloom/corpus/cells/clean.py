@@ -4,6 +4,7 @@ News is full of angle brackets that are not HTML: tickers (<BAC>, and <A>, <B> a
 addresses and comparisons. So a tag goes only if HTML has its name and it is used as HTML.
 """
 
+import ast
 import html
 import re
 from html.entities import html5
@@ -36,9 +37,15 @@ _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]
 _MAIMED_ENTITY = r" (#3[469];\w|quot;)"
 _CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+# How news APIs mark a text that they have cut short.
+_CUT_SHORT = r" ?\[\+?\d+ (?:chars|characters|symbols)\]$"
+# Bytes as Python prints them, which scrapers save by mistake.
+_PRINTED_BYTES = re.compile(r"""b(['"])((?:(?!\1)[ -\[\]-~]|\\[\\'"nrt]|\\x[0-9a-f]{2})*)\1""")
 _BULLETS = "・•"
 _TAG_START = rf"<[/!?]|<(?i:script|style|{'|'.join(sorted(BLOCK_TAGS | _INLINE_TAGS))})[\s/>]"
-_SUSPECT = f"{_TAG_START}|&[#A-Za-z0-9]+;|{_MAIMED_ENTITY}|{_CONTROLS}|^[{_BULLETS}]"
+_SUSPECT = (
+    f"{_TAG_START}|&[#A-Za-z0-9]+;|{_MAIMED_ENTITY}|{_CONTROLS}|^[{_BULLETS}]|{_CUT_SHORT}|^b['\"]"
+)
 _PLACEHOLDER = (
     r"[-‐–—―−－ー*＊.…?？/・　\s]*|(?i:n/?a|nan|null|<na>|#n/a|#(?:value|ref)!|#name\?|\\N)"
 )
@@ -54,7 +61,9 @@ def clean_text(text: str) -> str:
     """`text` without HTML tags, entities, control characters or a list's bullet."""
     if wrapped := _CDATA.fullmatch(text):
         text = wrapped[1]
-    text = re.sub(_MAIMED_ENTITY, r"&\1", text)
+    if _PRINTED_BYTES.fullmatch(text):
+        text = ast.literal_eval(text).decode(errors="replace")
+    text = re.sub(_MAIMED_ENTITY, r"&\1", re.sub(_CUT_SHORT, "", text))
     # Feeds escape their markup, and scrapers escape it again.
     for _ in range(3):
         before = text

@@ -27,20 +27,26 @@ _NAMES: dict[Part, str] = {
         게시일 발행일 등록일 日期 时间 時間 datum fecha""",
     "id": """id articleid docid newsid storyid uid uuid guid identifier key no sno 記事id 番号
         識別子 아이디 식별자 번호 编号 編號 序号""",
-    "other": """keywords tags entities author authors byline url link source publisher ticker
-        tickers キーワード 著者 媒体 키워드 기자 언론사 关键词 作者 来源""",
+    "other": """keywords keyphrases tags entities author authors byline url link source publisher
+        ticker tickers キーワード 著者 媒体 키워드 기자 언론사 关键词 作者 来源""",
 }
 _RANKS = {
     part: {name: rank for rank, name in enumerate(names.split())} for part, names in _NAMES.items()
 }
 _PARTIAL = 100
+# After a dot these only say which form of a field is meant, as in "headline.main".
+_PLAIN_FORM = re.compile(r"\.(?:main|rendered|basic|plain|value|original)$")
+_SUMMARY = re.compile(
+    r"(?i)summary|description|abstract|snippet|lead_?paragraph|要約|概要|요약|摘要"
+)
 _WORD = re.compile(r"[A-Z]?[a-zà-ÿ]+|[A-Z]+(?![a-z])|[^\W\d_A-Za-z]+|\d+")
 
 
 @lru_cache(maxsize=4096)
 def name_rank(name: str, part: Part) -> int | None:
     """How well a column's name fits a part: lower is better, and None is not at all."""
-    words = [word.casefold() for word in _WORD.findall(unicodedata.normalize("NFKC", name[:80]))]
+    name = _PLAIN_FORM.sub("", unicodedata.normalize("NFKC", name[:80]))
+    words = [word.casefold() for word in _WORD.findall(name)]
     if not words or len(words) > 6:
         return None
     ranks = _RANKS[part]
@@ -52,6 +58,11 @@ def name_rank(name: str, part: Part) -> int | None:
             if word == known or (not known.isascii() and word.endswith(known)):
                 return penalty * _PARTIAL + rank
     return None
+
+
+def is_summary(name: str) -> bool:
+    """Whether a column, by its name, holds a short form of the text."""
+    return _SUMMARY.fullmatch(name) is not None
 
 
 def is_named(name: str, *parts: Part, exactly: bool = False) -> bool:

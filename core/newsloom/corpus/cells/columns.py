@@ -6,7 +6,7 @@ from statistics import fmean
 
 from newsloom.corpus.cells.clean import is_placeholder
 from newsloom.corpus.cells.column_names import Part, is_named, name_rank
-from newsloom.corpus.cells.dates import is_date
+from newsloom.corpus.cells.date_spellings import is_date
 from newsloom.corpus.cells.label_spellings import label_key, to_polarity
 from newsloom.corpus.options import NO_COLUMN, Columns, ReadOptions
 from newsloom.corpus.report import some
@@ -18,12 +18,26 @@ _WORD = re.compile(rf"[{_CJK}]{{1,2}}|[^\W\d_{_CJK}]{{2,}}[!-~]*")
 _NOT_PROSE = re.compile(r"""(?:https?://|www\.)\S*$|\{\s*["']|\[\s*[{"']""")
 _NUMBER = re.compile(r"[-+−]?[\d.,]*\d(?:[eE][-+]?\d+)?%?")
 _PROSE_WORDS = 2.5
+# Tables of figures are news too, so only some cells of a text column need to read as sentences.
+_PROSE_SHARE = 0.3
+_PLAIN_WORD = re.compile(rf"\W*[^\W\d_]+(?:[-'’.&][^\W\d_]+)*\W*|.*[{_CJK}].*")
 _MAX_CATEGORIES = 50
 
 
 def count_words(cell: str) -> int:
     """Roughly how many words of prose a cell opens with. Two CJK characters count as one."""
     return 0 if _NOT_PROSE.match(cell) else len(_WORD.findall(cell[:1000]))
+
+
+def _is_prose(cell: str) -> bool:
+    """Whether a cell is mostly plain words, and not codes or a list of keywords."""
+    cell = re.sub(r"<[^<>]*>", " ", cell[:1000])
+    items = re.split(r"[;|]|,(?!\d)", cell)
+    is_list = len(items) > (1 if re.search(r"[;|]\S", cell) else 2)
+    if is_list and max(map(count_words, items)) <= 3 and not cell.rstrip().endswith("."):
+        return False
+    words = cell.split()
+    return 2 * sum(_PLAIN_WORD.fullmatch(word) is not None for word in words) >= len(words)
 
 
 def is_number(cell: str) -> bool:
@@ -58,6 +72,11 @@ def find_column(table: Table, wanted: str) -> str | None:
 def guess_columns(table: Table, options: ReadOptions | None = None) -> Columns:
     """Take the columns that `options` names, and guess the rest from names and contents."""
     chosen = _chosen(table, options or ReadOptions())
+    if table.parts:
+        known = {
+            part: own for part, own in asdict(table.parts).items() if own not in chosen.values()
+        }
+        return Columns(**known | chosen)
     profiles = [profile for name in table.columns if (profile := _profile(table, name))]
 
     def free() -> list[_Profile]:
@@ -125,6 +144,8 @@ def _text(profiles: list[_Profile]) -> str | None:
             enough = profile.words >= (0.5 if profile.distinct > 0.5 else _PROSE_WORDS)
         else:
             enough = profile.words >= _PROSE_WORDS and not all(map(is_date, profile.cells[:20]))
+            is_expected = is_named(name, "text", "summary", "title")
+            enough = enough and (is_expected or fmean(map(_is_prose, profile.cells)) > _PROSE_SHARE)
         if not enough:
             return 0
         if is_named(name, "title"):
@@ -192,6 +213,9 @@ def _label(profiles: list[_Profile], has_header: bool) -> str | None:
             return profile in named and "-1" in signs and signs <= {"-1", "0", "1", "+1"}
         return fmean(to_polarity(cell[:40]) is not None for cell in profile.cells) >= 0.5
 
+    def are_names(profile: _Profile) -> bool:
+        return profile.distinct == 1 and profile.words > 0 and "." in profile.name
+
     # A model's output is never taken for a label.
     profiles = [p for p in profiles if not re.search(r"(?i)guess|predict|^pred\b", p.name)]
     named = [
@@ -199,7 +223,7 @@ def _label(profiles: list[_Profile], has_header: bool) -> str | None:
         for profile in _named(profiles, "label")
         if is_named(profile.name, "label", exactly=True)
         or categorical(profile)
-        or (len(profile.cells) < 20 and profile.words < 4)
+        or (len(profile.cells) < 20 and profile.words < 4 and not are_names(profile))
     ]
     own = [
         profile

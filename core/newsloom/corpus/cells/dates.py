@@ -1,58 +1,55 @@
-"""Dates as people write them. Day and month are told apart by the whole column, or not at all."""
+"""A column of dates. Day and month are told apart by the whole column, or not at all."""
 
-import re
-import unicodedata
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import get_args
+from datetime import UTC, datetime, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
 import pandas as pd
-from dateutil import parser
 
 from newsloom.corpus.articles import DATE_TYPE
 from newsloom.corpus.cells.clean import is_placeholder
-from newsloom.corpus.options import DateOrder
-
-_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
-_YEARS = range(1600, 2200)
-_ERA_STARTS = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988, "S": 1925}
-_ERA = re.compile(r"^(令和|平成|昭和|[RHS]) ?(元|\d{1,2})(?=[年./])")
-_YEAR_FIRST = re.compile(
-    r"(\d{4}) ?[-/.年년] ?(\d{1,2})(?!\d) ?(?:[-/.月월] ?(?:(\d{1,2})(?!\d) ?[.日일号]?)?)?(.*)"
-)
-_IN_DOUBT = re.compile(r"(?:[A-Za-z]{3,9},? )?(\d{1,2})[-/. ] ?(\d{1,2})[-/. ] ?(\d{4}|\d\d)\b(.*)")
-_MONTH_AND_YEAR = re.compile(r"(\d{1,2})[-/.](\d{4})")
-_COMPACT = re.compile(r"(\d{4})(?:(\d\d)(?:(\d\d)(?:T?(\d\d)(\d\d)(\d\d)?Z?)?)?)?")
-_CLOCK = re.compile(r"(\d{1,2}) ?[:時时시点] ?(\d{1,2})?(?: ?[:分분] ?(\d{1,2}))?")
-_MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
+from newsloom.corpus.cells.date_spellings import ORDERS, readings
+from newsloom.corpus.cells.strays import stray_dates
+from newsloom.corpus.options import DateOrder, ReadOptions
+from newsloom.corpus.report import MAX_LISTED, Question, counted, some
+from newsloom.corpus.table import Table
+from newsloom.errors import NewsloomError
 
 
 @dataclass(frozen=True)
 class Dates:
-    """A column's dates, NaT where a cell is empty, `in_doubt` or `unread`."""
+    """A column's dates, NaT where a cell is empty, `in_doubt` or `unread`.
+
+    `zoned` counts the cells that named their zone.
+    """
 
     values: pd.Series
     in_doubt: list[str]
     unread: list[str]
+    zoned: int
 
 
-def is_date(cell: str) -> bool:
-    """Whether a cell can be read as a date in some order."""
-    return bool(_readings(cell))
+@dataclass(frozen=True)
+class TableDates:
+    """A table's dates and their account. `whole` is false if some cell was not understood."""
+
+    values: pd.Series
+    notes: list[str]
+    hints: list[str]
+    question: Question | None = None
+    whole: bool = True
 
 
-def parse_dates(cells: pd.Series, order: DateOrder | None = None) -> Dates:
-    """Read a column of dates, keeping the clock time as written and dropping its zone."""
+def parse_dates(cells: pd.Series, order: DateOrder | None = None, zone: tzinfo = UTC) -> Dates:
+    """Read a column of dates. A time that names its zone is moved to `zone`; others stay put."""
     codes, distinct = pd.factorize(cells)
     written = distinct.tolist()
-    readings = [_readings(cell) for cell in written]
-    orders = [order] if order else _fitting_orders(readings)
+    found = [readings(cell) for cell in written]
+    orders = [order] if order else _fitting_orders([r for r in found if isinstance(r, dict) and r])
     dates: list[datetime | None] = []
     in_doubt, unread = [], []
-    for cell, reading in zip(written, readings, strict=True):
+    for cell, reading in zip(written, found, strict=True):
         if isinstance(reading, datetime):
             dates.append(reading)
             continue
@@ -62,85 +59,97 @@ def parse_dates(cells: pd.Series, order: DateOrder | None = None) -> Dates:
         elif not possible and not is_placeholder(cell):
             unread.append(cell)
         dates.append(possible.pop() if len(possible) == 1 else None)
-    values = pd.Series(dates, dtype=DATE_TYPE).to_numpy()[np.asarray(codes)]
-    return Dates(pd.Series(values, index=cells.index), in_doubt, unread)
+    zoned = np.array([date is not None and date.tzinfo is not None for date in dates], dtype=bool)
+    clocks = [d.astimezone(zone).replace(tzinfo=None) if d and d.tzinfo else d for d in dates]
+    values = pd.Series(clocks, dtype=DATE_TYPE).to_numpy()[np.asarray(codes)]
+    return Dates(pd.Series(values, index=cells.index), in_doubt, unread, int(zoned[codes].sum()))
 
 
-_Reading = datetime | dict[DateOrder, datetime]
+def read_dates(table: Table, cells: pd.Series, options: ReadOptions) -> TableDates:
+    """The dates in some rows' `cells`, which are all blank if the table has no column of dates."""
+
+    def places(chosen: pd.Series) -> str:
+        rows = cells.index[chosen]
+        return some([table.place(row) for row in rows[:MAX_LISTED]], len(rows))
+
+    zone, given = time_zone(options), given_date(options)
+    dates = parse_dates(cells, options.date_order, zone)
+    values, notes, hints = dates.values, [], []
+    blank = values.isna() & ~cells.isin(dates.in_doubt + dates.unread)
+    if blank.all() and given:
+        values = values.fillna(given)
+        return TableDates(values, [f"It has no dates, and was given {given:%Y-%m-%d}."], [])
+    if blank.all():
+        return TableDates(values, ["It has no dates."], ["--date DAY"])
+    if blank.any():
+        notes.append(f"No date is given for {counted(blank.sum(), 'article')}: {places(blank)}.")
+    if dates.unread:
+        where = places(cells.isin(dates.unread))
+        notes.append(f'No date could be read ("{dates.unread[0][:60]}") in {where}.')
+    if (stray := pd.Series(stray_dates(values), cells.index)).any():
+        notes.append(
+            f"A date far from all the others ({values[stray].iloc[0]:%Y-%m-%d}) is kept, but left "
+            f"off the charts of time: {places(stray)}."
+        )
+    if dates.zoned:
+        plain = values.count() - dates.zoned
+        notes.append(
+            f"Times that name their zone are given in {zone}"
+            + (f"; the {plain:,} that name no known zone stay as written." if plain else ".")
+        )
+        hints.append("--time-zone NAME")
+    elif (values.dropna() != values.dropna().dt.normalize()).any():
+        notes.append("Its times name no known zone, and stay as written.")
+    question = _order_question(table, cells, dates.in_doubt) if dates.in_doubt else None
+    return TableDates(values, notes, hints, question, not (dates.in_doubt or dates.unread))
 
 
-def _fitting_orders(readings: Iterable[_Reading]) -> list[DateOrder]:
+def time_zone(options: ReadOptions) -> tzinfo:
+    """The zone in which the user wants the times."""
+    try:
+        return ZoneInfo(options.time_zone) if options.time_zone else UTC
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise NewsloomError(
+            f'"{options.time_zone}" is not a time zone. Write it like Asia/Tokyo or UTC.'
+        ) from None
+
+
+def given_date(options: ReadOptions) -> datetime | None:
+    """The date that the user gave to files with none."""
+    if not options.date:
+        return None
+    cells = pd.Series([options.date], dtype="str")
+    date: datetime = parse_dates(cells, options.date_order, time_zone(options)).values.iloc[0]
+    if pd.isna(date):
+        raise NewsloomError(f'"{options.date}" is not a clear date. Write it like 2024-03-14.')
+    return date
+
+
+def _today() -> datetime:
+    return datetime.now()
+
+
+def _fitting_orders(found: list[dict[DateOrder, datetime]]) -> list[DateOrder]:
     """The orders that fit every cell, or all of them if the column mixes orders."""
-    fitting = set(_ORDERS)
-    for reading in readings:
-        if isinstance(reading, dict) and reading:
-            fitting &= reading.keys()
-    return sorted(fitting or _ORDERS)
+    fitting = [order for order in ORDERS if all(order in reading for reading in found)]
+    if not found or not fitting:
+        return list(ORDERS)
+    years = {order: {reading[order].year for reading in found} for order in fitting}
+    fewest, this_year = min(map(len, years.values())), _today().year
+    # A day taken for a two-digit year scatters the news over more years, some still to come.
+    return [o for o in fitting if max(years[o]) <= this_year or len(years[o]) == fewest]
 
 
-def _readings(cell: str) -> _Reading:
-    """The date, or where the order matters the date under each order that gives one."""
-    if len(cell) > 60:
-        return {}
-    text = " ".join(unicodedata.normalize("NFKC", cell).split())
-    if doubt := _IN_DOUBT.match(text):
-        return _by_order(*doubt.groups())
-    with suppress(ValueError, OverflowError):
-        if (date := _certain(text)) and date.year in _YEARS:
-            return date
-    return {}
-
-
-def _by_order(first: str, second: str, third: str, rest: str) -> dict[DateOrder, datetime]:
-    readings = {}
-    for order in _ORDERS:
-        fields = dict(zip(order, (first, second, third), strict=True))
-        if len(fields["y"]) > 1:
-            year = int(fields["y"])
-            if len(fields["y"]) == 2:
-                year += 2000 if year < 69 else 1900
-            with suppress(ValueError):
-                if year in _YEARS:
-                    readings[order] = _at(datetime(year, int(fields["m"]), int(fields["d"])), rest)
-    return readings
-
-
-def _certain(text: str) -> datetime | None:
-    if text[4:5] == "-":
-        with suppress(ValueError):
-            return datetime.fromisoformat(text).replace(tzinfo=None, microsecond=0)
-    if era := _ERA.match(text):
-        text = f"{_ERA_STARTS[era[1]] + int(era[2].replace('元', '1'))}{text[era.end() :]}"
-    if match := _YEAR_FIRST.match(text):
-        year, month, day, rest = match.groups()
-        return _at(datetime(int(year), int(month), int(day or 1)), rest)
-    if match := _MONTH_AND_YEAR.fullmatch(text):
-        return datetime(int(match[2]), int(match[1]), 1)
-    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
-        days = float(text.replace(",", "."))
-        return datetime(1899, 12, 30) + timedelta(seconds=round(days * 86_400))  # Excel's count
-    text = text.removesuffix(".0").removesuffix("年").removesuffix("년")
-    if match := _COMPACT.fullmatch(text):
-        year, month, day, hour, minute, second = (int(part or 0) for part in match.groups())
-        month, day = month if match[2] else 1, day if match[3] else 1
-        if 1900 <= year < 2100:
-            return datetime(year, month, day, hour, minute, second)
-    if re.fullmatch(r"\d{9,10}(\d{3}){0,3}", text):
-        seconds = text[: 10 if len(text) % 3 == 1 else 9]  # Unix time, down to nanoseconds
-        return datetime(1970, 1, 1) + timedelta(seconds=int(seconds))
-    if _MONTH_NAME.search(text):
-        # Without a year of its own the date takes year 4, which is then refused.
-        return parser.parse(text, default=datetime(4, 1, 1), ignoretz=True).replace(microsecond=0)
-    return None
-
-
-def _at(day: datetime, rest: str) -> datetime:
-    """`day` at the time written in `rest`, if there is one."""
-    if not (clock := _CLOCK.search(rest)):
-        return day
-    hour, minute, second = (int(part or 0) for part in clock.groups())
-    if re.search(r"(?i)p\.?m\b|午後|오후|下午", rest):
-        hour = hour % 12 + 12
-    elif re.search(r"(?i)a\.?m\b|午前|오전|上午", rest):
-        hour %= 12
-    return day + timedelta(hours=hour, minutes=minute, seconds=second)
+def _order_question(table: Table, cells: pd.Series, in_doubt: list[str]) -> Question:
+    counts = cells[cells.isin(in_doubt[:MAX_LISTED])].value_counts(sort=False)
+    row = cells.index[cells == in_doubt[0]][0]
+    by_order = readings(in_doubt[0])
+    assert isinstance(by_order, dict)
+    days = dict.fromkeys(f"{date.day} {date:%B %Y}" for date in by_order.values())
+    message = (
+        f'"{in_doubt[0]}" ({table.place(row)}) could be {" or ".join(days)}, so such dates in '
+        f'"{cells.name}" are left empty. Give the order of day, month and year.'
+    )
+    values = {str(cell): int(count) for cell, count in counts.items()}
+    hint = f"--date-order {' or '.join(by_order)}"
+    return Question("date_order", table.name, str(cells.name), values, message, hint)

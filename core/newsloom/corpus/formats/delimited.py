@@ -4,13 +4,13 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from newsloom.corpus import limits
 from newsloom.corpus.cells.column_names import is_named
-from newsloom.corpus.cells.columns import is_number
-from newsloom.corpus.formats.grid import Row, find_header, find_table, is_value
+from newsloom.corpus.formats.document import Row
+from newsloom.corpus.formats.grid import find_header, find_table, is_value
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.report import some
 from newsloom.corpus.table import Table
@@ -20,10 +20,11 @@ from newsloom.errors import NewsloomError
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 200
 _ONE_COLUMN = "\x1f"
+_ROWS_IN_A_CELL = "Check for a stray quote, as one cell seems to hold whole rows"
 
 
 @dataclass(frozen=True)
-class Layout:
+class Dialect:
     """How lines split into cells. `padded` files put a space after every separator."""
 
     separator: str = _ONE_COLUMN
@@ -31,6 +32,7 @@ class Layout:
     padded: bool = False
     named: int = 0
     regular: float = 0
+    quote: str = '"'
 
 
 def split_lines(text: str, name: str) -> list[str]:
@@ -40,13 +42,13 @@ def split_lines(text: str, name: str) -> list[str]:
     return text.removesuffix("\n").split("\n")
 
 
-def find_layout(lines: list[str]) -> Layout:
+def find_dialect(lines: list[str]) -> Dialect:
     """The separator that gives a familiar header, or else the most regular rows."""
-    layouts = [layout for separator in _SEPARATORS if (layout := _try(lines, separator))]
-    best = max(layouts, key=lambda layout: (layout.named, layout.regular), default=Layout())
+    dialects = [dialect for separator in _SEPARATORS if (dialect := _try(lines, separator))]
+    best = max(dialects, key=lambda dialect: (dialect.named, dialect.regular), default=Dialect())
     lone_name = any(is_named(line.strip('" '), exactly=True) for line in lines[:10])
     if lone_name and not best.named and (best.separator != "\t" or best.regular < 0.9):
-        return Layout(named=1)
+        return Dialect(named=1)
     return best
 
 
@@ -56,16 +58,17 @@ def read_delimited(name: str, lines: list[str], options: ReadOptions) -> Table:
     if hint := re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0], re.IGNORECASE):
         separator, lines = separator or hint[1], lines[1:]
     if separator is None:
-        layout = find_layout(lines)
+        dialect = find_dialect(lines)
     elif len(separator) == 1 and separator not in '"\n\r':
-        layout = _try(lines, separator) or Layout(separator)
+        dialect = _try(lines, separator) or Dialect(separator)
     else:
         raise NewsloomError(f'The separator must be one character, and "{separator}" is not.')
 
+    dialect = _single_quoted(lines, dialect) or dialect
     grid: list[Row] = []
     doubts: dict[str, list[str]] = {}
-    for row, doubt in _rows(lines, layout):
-        if len(row) > layout.width > 1 and len(joined := _rejoined(row, layout)) == layout.width:
+    for row, doubt in _rows(lines, dialect):
+        if len(row) > dialect.width > 1 and len(joined := _rejoined(row, dialect)) == dialect.width:
             row, doubt = joined, "A separator inside a sentence was read as text"
         grid.append(row)
         if doubt:
@@ -77,7 +80,26 @@ def read_delimited(name: str, lines: list[str], options: ReadOptions) -> Table:
     return table
 
 
-def _try(lines: list[str], separator: str) -> Layout | None:
+def _single_quoted(lines: list[str], dialect: Dialect) -> Dialect | None:
+    """The dialect with ' for its quote, if only that explains the file. Headlines use it too."""
+    sample = "\n".join(lines[:_SAMPLE_ROWS])
+    for separator in dict.fromkeys(dialect.separator + _SEPARATORS):
+        edge = f"(?:^|$|{re.escape(separator)})"
+        if re.search(f'(?m){edge}"', sample):
+            return None
+        quoted = re.findall(f"(?m){edge}'((?:[^'\n]|'')*)'(?={edge})", sample)
+        needed = any(separator in cell or "''" in cell for cell in quoted)
+        if needed or (len(quoted) > 1 and len(quoted) > sample.count(separator) > 0):
+            single = Dialect(separator, quote="'")
+            rows = [found for found in islice(_rows(lines, single), _SAMPLE_ROWS) if found[0]]
+            widths = {len(row) for row, _ in rows}
+            is_split = separator == dialect.separator or (dialect.width == 1 and min(widths) > 1)
+            if is_split and len(widths) == 1 and not any(doubt for _, doubt in rows):
+                return replace(single, width=widths.pop())
+    return None
+
+
+def _try(lines: list[str], separator: str) -> Dialect | None:
     first = next((line for line in lines[:_SAMPLE_ROWS] if separator in line), None)
     if first is None:
         return None
@@ -86,7 +108,7 @@ def _try(lines: list[str], separator: str) -> Layout | None:
         for line in lines[:5]
     )
     padded = padded or first.count(separator) == first.count(f"{separator} ")
-    sample = islice(_rows(lines, Layout(separator, padded=padded)), _SAMPLE_ROWS)
+    sample = islice(_rows(lines, Dialect(separator, padded=padded)), _SAMPLE_ROWS)
     rows = [row for row, _ in sample if any(cell.strip() for cell in row)]
     if all(sum(bool(cell.strip()) for cell in row) < 2 for row in rows):
         return None
@@ -95,23 +117,23 @@ def _try(lines: list[str], separator: str) -> Layout | None:
     regular = widths[width] / len(rows)
     if max(widths) > limits.MAX_COLUMNS:
         # Either a table too wide, which is refused later, or a very long article.
-        return Layout(separator, width, regular=regular) if widths[width] > 2 else None
+        return Dialect(separator, width, regular=regular) if widths[width] > 2 else None
     header = find_header([[cell.strip() for cell in row] for row in rows])
     if header is not None and len(rows[header]) > 1:
         named = sum(is_named(cell.strip(), exactly=True) for cell in rows[header])
         if named or (len(rows[header]) == width and widths[width] > (len(rows) - header) / 2):
-            return Layout(separator, len(rows[header]), padded, named, regular)
+            return Dialect(separator, len(rows[header]), padded, named, regular)
     # With no header to go by, commas in sentences and in numbers must not pass for separators.
-    as_written = islice(_rows(lines, Layout(separator)), _SAMPLE_ROWS)
-    tight = sum(len(_rejoined(row, Layout(separator))) > 1 for row, _ in as_written) / len(rows)
+    as_written = islice(_rows(lines, Dialect(separator)), _SAMPLE_ROWS)
+    tight = sum(len(_rejoined(row, Dialect(separator))) > 1 for row, _ in as_written) / len(rows)
     columns = zip(*(row for row in rows if len(row) == width), strict=True)
     has_values = any(all(is_value(cell.strip()) for cell in column) for column in columns)
     if regular >= 0.6 and (tight >= 0.6 or (has_values and len(rows) > 2)):
-        return Layout(separator, width, padded and tight < 0.6, 0, regular)
+        return Dialect(separator, width, padded and tight < 0.6, 0, regular)
     return None
 
 
-def _rows(lines: list[str], layout: Layout) -> Iterator[tuple[Row, str | None]]:
+def _rows(lines: list[str], dialect: Dialect) -> Iterator[tuple[Row, str | None]]:
     """Each row, with a remark if its quotes were not as CSV has them."""
     csv.field_size_limit(2**31 - 1)
     stray = "A stray quote was read as text"
@@ -120,35 +142,28 @@ def _rows(lines: list[str], layout: Layout) -> Iterator[tuple[Row, str | None]]:
         offset = start
         reader = csv.reader(
             (lines[index] + "\n" for index in range(offset, len(lines))),
-            delimiter=layout.separator,
-            skipinitialspace=layout.padded,
+            delimiter=dialect.separator,
+            skipinitialspace=dialect.padded,
+            quotechar=dialect.quote,
             strict=True,
         )
         try:
             for row in reader:
                 end = offset + reader.line_num
-                if end - start > 1 and (apart := _swallowed(lines[start:end], layout)):
-                    if len({tuple(map(is_number, cells)) for cells in apart}) == 1:
-                        yield from ((cells, stray) for cells in apart)
-                    else:
-                        yield row, "Check for a stray quote, as one cell seems to hold whole rows"
-                else:
-                    yield row, None
+                is_odd = end - start > 1 and _are_whole_rows(lines[start:end], dialect)
+                yield row, _ROWS_IN_A_CELL if is_odd else None
                 start = end
         except csv.Error:
-            yield _split_leniently(lines[start], layout.separator), stray
+            yield _split_leniently(lines[start], dialect.separator), stray
             start += 1
 
 
-def _swallowed(lines: list[str], layout: Layout) -> list[Row]:
-    """The rows, if what CSV reads as one row of several lines is a whole row on every line."""
-    rows = []
-    for line in filter(None, lines if layout.width > 1 else []):
-        row = _split_leniently(line, layout.separator)
-        rows.append(row if layout.padded else _rejoined(row, layout))
-        if len(rows[-1]) != layout.width:
-            return []
-    return rows
+def _are_whole_rows(lines: list[str], dialect: Dialect) -> bool:
+    """Whether what CSV reads as one row of several lines is a whole row on every line."""
+    rows = (_split_leniently(line, dialect.separator) for line in lines if line)
+    return dialect.width > 1 and all(
+        len(row if dialect.padded else _rejoined(row, dialect)) == dialect.width for row in rows
+    )
 
 
 def _split_leniently(line: str, separator: str) -> Row:
@@ -161,9 +176,9 @@ def _split_leniently(line: str, separator: str) -> Row:
     ]
 
 
-def _rejoined(row: Row, layout: Layout) -> Row:
+def _rejoined(row: Row, dialect: Dialect) -> Row:
     """The row with cells put together again where the separator was a sentence's or a number's."""
-    if layout.separator == "\t":
+    if dialect.separator == "\t":
         return row
     groups: list[list[str]] = []
     for cell in row:
@@ -173,4 +188,4 @@ def _rejoined(row: Row, layout: Layout) -> Row:
             groups[-1].append(cell)
         else:
             groups.append([cell])
-    return [layout.separator.join(group) for group in groups]
+    return [dialect.separator.join(group) for group in groups]

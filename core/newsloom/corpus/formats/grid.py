@@ -2,18 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from statistics import median
 
 from newsloom.corpus import limits
 from newsloom.corpus.cells.column_names import is_named
 from newsloom.corpus.cells.columns import count_words, is_number
-from newsloom.corpus.cells.dates import is_date
+from newsloom.corpus.cells.date_spellings import is_date
 from newsloom.corpus.cells.label_spellings import to_polarity
+from newsloom.corpus.formats.document import Row
 from newsloom.corpus.table import Table, frame, string_column
-
-Row = list[str]
 
 _HEAD_ROWS = 200
 _HEAD_COLUMNS = 60
@@ -23,14 +22,26 @@ _FOOTER = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|count|合計|総計|計|합계|총계|合计|总计)(?: rows)?[\s:：\d,.]*$"
     r"|\(?\d[\d,]* (?:rows?|records?|articles?|results?)\b.{0,12}$|end of (?:report|file|data)"
     r"|(?:sources?|notes?|totals?|出所|出典|資料|注|출처|자료|来源|数据来源)\s*[:：]"
-    r"|©|※|#|copyright (?:©|\(c\)|\d)|(?:exported|generated|downloaded|printed) (?:on|by|at|from)\b"
+    r"|©|※|#(?!\w)|copyright (?:©|\(c\)|\d)"
+    r"|(?:exported|generated|downloaded|printed) (?:on|by|at|from)\b"
     r"|page \d+",
     re.IGNORECASE,
 )
+_LEADS_IN = re.compile(r"\w+\s*[:：]|#|page |end of ", re.IGNORECASE)
+# The two rows that Orange writes under a header.
+_ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time")
+_ORANGE_FLAG = re.compile(r"|(?:[cimw]|class|meta|ignore|weight|\w+=\S+)(?: \S+)*")
+# A merged cell of more words than this is one text, not a label for each of its rows.
+_MAX_MERGED_WORDS = 6
 
 
-def find_table(name: str, grid: list[Row], header: bool | None) -> Table:
-    """The table in a sheet or a delimited file, whose rows may differ in length."""
+def find_table(
+    name: str, grid: list[Row], header: bool | None, merged: Iterable[tuple[range, int]] = ()
+) -> Table:
+    """The table in a sheet or a delimited file, whose rows may differ in length.
+
+    `merged` gives the rows and the column of each cell that spans several rows.
+    """
     limits.check(len(grid), limits.MAX_ROWS, "rows", name)
     counts = [_filled(row) for row in grid]
     used = [index for index, count in enumerate(counts) if count]
@@ -48,6 +59,10 @@ def find_table(name: str, grid: list[Row], header: bool | None) -> Table:
     if found is not None:
         reasons |= dict.fromkeys(used[:found], "above the header")
         del reasons[used[found]]
+    if names and _are_orange_rows(grid[used[found or 0] + 1 : used[found or 0] + 3]):
+        described = (used[found or 0] + 1, used[found or 0] + 2)
+        reasons |= dict.fromkeys(described, "the types of the columns")
+        body = [index for index in body if index not in described]
     repeats = _repeated_headers(grid, body, names)
     reasons |= dict.fromkeys(_notes(grid, counts, body, repeats, names), "a title or a note")
     reasons |= dict.fromkeys(repeats, "the header again")
@@ -59,6 +74,11 @@ def find_table(name: str, grid: list[Row], header: bool | None) -> Table:
         if len(grid[index]) > width and index not in reasons and _filled(grid[index][width:]):
             reasons[index] = f"more cells than the table's {width} columns (check its quotes)"
     kept = [index for index in body if index not in reasons]
+    for span, at in merged:
+        if span[0] in range(kept[0] if kept else len(grid), len(grid)) and span[0] not in reasons:
+            cell = grid[span[0]][at]
+            for index in span if count_words(cell) <= _MAX_MERGED_WORDS else ():
+                grid[index][at] = cell
 
     rows = [grid[index] for index in kept]
     columns = [
@@ -97,6 +117,15 @@ def find_header(rows: Sequence[Row], forced: bool = False) -> int | None:
     if candidates:
         return -max(candidates, key=lambda found: (min(found[1], usual), found[0], found[2]))[2]
     return first_full if forced else None
+
+
+def _are_orange_rows(rows: list[Row]) -> bool:
+    return (
+        len(rows) == 2
+        and sum(_ORANGE_TYPE.fullmatch(cell) is not None for cell in rows[0]) > len(rows[0]) / 2 - 1
+        and any(cell in ("string", "s", "text") for cell in rows[0])
+        and all(map(_ORANGE_FLAG.fullmatch, (cell[:80] for cell in rows[1])))
+    )
 
 
 def _filled(row: Row) -> int:
@@ -177,6 +206,13 @@ def _notes(
         first = next(cell.strip() for cell in grid[index] if cell.strip())
         sparse = counts[index] < usual or (counts[index - 1] == 0 and counts[index] == 1)
         is_total = _FOOTER.fullmatch(first) and max(map(count_words, grid[index])) <= 3
+        if not is_total and counts[index - 1] > 0 and len(grid[index]) >= len(names) > 0:
+            # In a whole row, a note is a lone cell, and "Sources: Acme is in talks" a headline.
+            pairs = zip(grid[body[0]], grid[index], strict=False)
+            is_under_text = any(own and count_words(cell) > 1 for cell, own in pairs)
+            is_headline = is_under_text and _LEADS_IN.match(first) and count_words(first) > 3
+            if is_headline or (counts[index] > 1 and max(map(count_words, grid[index])) > 3):
+                return False
         return bool(is_total or (sparse and _FOOTER.match(first)))
 
     notes: set[int] = set()

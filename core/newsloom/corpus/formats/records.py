@@ -1,8 +1,7 @@
-"""JSON, JSON Lines and Parquet: files whose rows are records with named fields."""
+"""Tables of records with named fields: from Parquet, a DataFrame, or any other reader."""
 
 import io
-import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -11,54 +10,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from newsloom.corpus import limits
-from newsloom.corpus.cells.column_names import is_named
 from newsloom.corpus.cells.columns import is_number
-from newsloom.corpus.formats.grid import find_table
+from newsloom.corpus.formats.document import Record
 from newsloom.corpus.table import Table, cell_text, frame, string_column
 from newsloom.errors import NewsloomError
-
-Record = Mapping[str, Any]
 
 _BATCH_ROWS = 20_000
 _MAX_NESTED_FIELDS = 40
 _MAX_SPREAD_DEPTH = 3
-_MAX_WRAPPING = 6
-# Numbers stay as they were written, so that a long id keeps every digit.
-_DECODER = json.JSONDecoder(
-    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
-)
-
-
-def read_json(name: str, text: str, header: bool | None) -> Table | Record:
-    """The table in JSON or JSON Lines, or the record if the file is one article."""
-    start = len(text[:1000]) - len(text[:1000].lstrip())
-    try:
-        value, end = _DECODER.raw_decode(text, start)
-    except json.JSONDecodeError as error:
-        if not text.startswith("[", start) and '\n{"' in text:
-            return _json_lines(name, text)
-        raise NewsloomError(
-            f"It is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
-        ) from None
-    if text[end : end + 1000].strip():
-        if "\n" in text[start:end]:
-            raise NewsloomError(
-                "It holds several JSON values, each over several lines. "
-                "Put them in one list, or each on a line of its own."
-            )
-        return _json_lines(name, text)
-    if isinstance(value, dict):
-        if "columns" in value and _is_list_of(value.get("data"), list):
-            value, header = [value["columns"], *value["data"]], True
-        elif (records := _unwrap(value)) is None:
-            return value
-        else:
-            value = records
-    if not isinstance(value, list):
-        raise NewsloomError("It holds a single value, where a list of articles was expected.")
-    if _is_list_of(value, list):
-        return find_table(name, [[cell_text(cell) for cell in row] for row in value], header)
-    return records_table(name, enumerate(value, 1))
 
 
 def read_parquet(name: str, data: bytes) -> Table:
@@ -128,6 +87,9 @@ def _spread(
     for field in fields:
         values: list[Any] = [record.get(field) for record in records]
         types = set(map(type, values))
+        if list in types and types <= {list, dict, type(None)} and _mostly_lone_records(values):
+            values = [_merged(value) for value in values]
+            types = set(map(type, values))
         if types == {str}:
             yield field, values
         elif (
@@ -141,6 +103,21 @@ def _spread(
             yield field, [cell_text(value) for value in values]
 
 
+def _mostly_lone_records(values: list[Any]) -> bool:
+    """Whether a field holds lists of records, most of them lists of one."""
+    lists = [value if isinstance(value, list) else [value] for value in values if value]
+    are_records = all(isinstance(item, dict) for items in lists for item in items)
+    return are_records and 2 * sum(len(items) == 1 for items in lists) > len(lists)
+
+
+def _merged(value: Any) -> Record | None:
+    """A list of records as one, in which a field lists their values."""
+    if not isinstance(value, list) or len(value) == 1:
+        return (value[0] if isinstance(value, list) else value) or None
+    keys = dict.fromkeys(chain.from_iterable(value))
+    return {key: [item[key] for item in value if key in item] for key in keys} or None
+
+
 def _parquet_records(file: pq.ParquetFile, name: str) -> Iterator[Record]:
     # A repeated string is stored once, so the file's own sizes understate what it holds.
     size = 0
@@ -149,67 +126,3 @@ def _parquet_records(file: pq.ParquetFile, name: str) -> Iterator[Record]:
         size += batch.nbytes
         limits.check(size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked", name)
         yield from batch.to_pylist()
-
-
-def _json_lines(name: str, text: str) -> Table:
-    def records() -> Iterator[tuple[int, Any]]:
-        start = row = 0
-        while start < len(text):
-            end = text.find("\n", start) + 1 or len(text)
-            line, start, row = text[start:end].strip("\ufeff \t\n,"), end, row + 1
-            try:
-                record, length = _DECODER.raw_decode(line)
-            except json.JSONDecodeError:
-                length = -1
-            if length != len(line):
-                record = ValueError("not valid JSON" if line else "blank")
-            yield row, record
-
-    limits.check(text.count("\n"), limits.MAX_ROWS, "rows", name)
-    return records_table(name, records())
-
-
-def _is_list_of(value: object, kind: type) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, kind) for v in value)
-
-
-def _has_text(fields: Iterable[str]) -> bool:
-    return any(is_named(field, "text", "summary", "title") for field in fields)
-
-
-def _unwrap(value: Record, depth: int = 0) -> list[Any] | None:
-    """The records in an API's reply or in pandas' column and index forms; None for one article."""
-    parts = list(value.values())
-    if any(isinstance(value[key], str) and is_named(key, "text", exactly=True) for key in value):
-        return None
-    if _is_list_of(parts, dict) and all(part.keys() == parts[0].keys() for part in parts):
-        by_column = all(key.isdecimal() for key in parts[0]) or (
-            not _has_text(parts[0]) and _has_text(value)
-        )
-        if by_column or _has_text(parts[0]):
-            return _keyed_records(value, by_column)
-    is_columns = _is_list_of(parts, list) and len(set(map(len, parts))) == 1
-    if is_columns and not any(_is_list_of(part, dict) for part in parts):
-        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-
-    lists = [part for part in parts if isinstance(part, list) and dict in map(type, part[:5])]
-    if depth < _MAX_WRAPPING:
-        inner = (_unwrap(part, depth + 1) for part in parts if isinstance(part, dict))
-        lists += [found for found in inner if found]
-
-    def merit(records: list[Any]) -> tuple[bool, int]:
-        return any(isinstance(r, dict) and _has_text(r) for r in records[:5]), len(records)
-
-    best = max(lists, key=merit, default=None)
-    is_article = any(isinstance(value[key], str) and _has_text([key]) for key in value)
-    return None if best is None or (is_article and not merit(best)[0]) else best
-
-
-def _keyed_records(value: Record, by_column: bool) -> list[Record]:
-    """Records from a mapping of mappings. Keys that are more than row numbers are their ids."""
-    if by_column:
-        keys = next(iter(value.values()))
-        value = {key: {name: column[key] for name, column in value.items()} for key in keys}
-    if all(key.isdecimal() and len(key) < 8 for key in value):
-        return list(value.values())
-    return [{"id": key, **record} for key, record in value.items()]

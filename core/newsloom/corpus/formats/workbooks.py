@@ -1,12 +1,20 @@
 """Excel and OpenDocument workbooks, and which of their sheets hold the articles."""
 
 import io
+import re
 from dataclasses import replace
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 from newsloom.corpus import limits
 from newsloom.corpus.cells.columns import prose_size
+from newsloom.corpus.formats.document import Row
 from newsloom.corpus.formats.grid import find_table
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.report import some
@@ -49,10 +57,31 @@ def _find_sheet(sheets: tuple[str, ...], wanted: str) -> str:
 
 
 def _read_sheet(book: CalamineWorkbook, name: str, sheet: str, header: bool | None) -> Table:
-    cells = book.get_sheet_by_name(sheet, load_merged_cells=False)
+    try:
+        cells = book.get_sheet_by_name(sheet, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        cells = book.get_sheet_by_name(sheet, load_merged_cells=False)
     last_row, last_column = cells.end or (0, 0)
     limits.check_shape(last_row + 1, last_column + 1, name)
     grid = [[cell_text(cell) for cell in row] for row in cells.to_python(skip_empty_area=False)]
+    _join_parts(grid)
+    merged = [
+        (range(top, min(bottom, last_row) + 1), left)
+        for (top, left), (bottom, _) in cells.merged_cell_ranges or []
+        if top < min(bottom, last_row) and left <= last_column
+    ]
+    limits.check(sum(len(rows) for rows, _ in merged), limits.MAX_CELLS, "cells", name)
     sheets = tuple(book.sheet_names)
-    table = find_table(f"{name} [{sheet}]" if len(sheets) > 1 else name, grid, header)
+    table = find_table(f"{name} [{sheet}]" if len(sheets) > 1 else name, grid, header, merged)
     return replace(table, sheet=sheet, sheets=sheets)
+
+
+def _join_parts(grid: list[Row]) -> None:
+    """Put together the texts too long for a cell, which Newsloom exports as "text (part 2)"."""
+    names = grid[0].copy() if grid else []
+    for at, name in enumerate(names):
+        if (part := re.fullmatch(r"(.+) \(part \d+\)", name)) and part[1] in names:
+            whole = names.index(part[1])
+            for row in grid[1:]:
+                row[whole], row[at] = row[whole] + row[at], ""
+            grid[0][at] = ""

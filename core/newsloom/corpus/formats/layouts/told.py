@@ -1,0 +1,55 @@
+"""Splitting a document at the lines that the user names."""
+
+import re
+from dataclasses import replace
+
+from newsloom.corpus.formats.document import Found, Line
+from newsloom.corpus.formats.layouts.loose import (
+    is_date_line,
+    loose_reader,
+)
+from newsloom.corpus.formats.layouts.splitter import (
+    Article,
+    Layout,
+    never,
+    split,
+)
+
+
+def split_as_told(lines: list[Line], start: str | None, end: str | None) -> Found | None:
+    """The articles between lines that begin as the user says, or None if no line does."""
+    opening, closing = _beginning(start), _beginning(end)
+
+    def starts(line: Line) -> bool:
+        return opening.match(line.text) is not None
+
+    def ends(line: Line) -> bool:
+        return closing.match(line.text) is not None
+
+    if not any(starts(line) or ends(line) for line in lines):
+        return None
+    has_starts, read_loosely = any(map(starts, lines)), loose_reader(lines, only_stories=False)
+
+    def read(piece: list[Line]) -> Article | None:
+        if has_starts and not starts(piece[0]):
+            return None
+        piece = piece[:-1] if ends(piece[-1]) else piece
+        if piece and starts(piece[0]) and not is_date_line(piece[0]):
+            rest = opening.sub("", piece[0].text, count=1).lstrip(" :：.-–—")
+            is_mark = not re.search(r"[^\W\d_]", re.sub(r"(?<=\d) \w+ (?=\d)", "", rest))
+            piece = piece[1:] if is_mark else [replace(piece[0], text=rest), *piece[1:]]
+        return read_loosely(piece)
+
+    told = [f"before each “{start}”"] * bool(start) + [f"after each “{end}”"] * bool(end)
+    note = f"It was split {' and '.join(told)}. Those marks were kept out of the texts."
+    return split(lines, Layout(note, never, read, starts, ends))
+
+
+def _beginning(typed: str | None) -> re.Pattern[str]:
+    """The pattern for lines that begin as typed, in any letter case and with any numbers."""
+    pieces = re.split(r"\d+", " ".join((typed or "").split()))
+    pattern = r"\d+".join(map(re.escape, pieces))
+    return re.compile(
+        pattern + (r"(?![a-z])" if pattern[-1:].isalpha() else "") if pattern else "(?!)",
+        re.IGNORECASE,
+    )
