@@ -79,8 +79,7 @@ def preview(
         return None
 
     if doubts := questions(reading, "split"):
-        where = "Name it under File options."
-        text.notice(f"{doubts[0].source}: {doubts[0].message} {where}", "warning")
+        text.notice(f"{doubts[0].source}: {doubts[0].message} See File options.", "warning")
     _ask_date_order(questions(reading, "date_order"), order_key)
     unclear = unclear_labels(reading)
     marks = list(unclear)
@@ -212,7 +211,7 @@ def _table(rows: pd.DataFrame) -> None:
     dates = rows.select_dtypes("datetime").columns
     st.dataframe(
         rows,
-        height=min(len(rows), 7) * 30 + 38,
+        height=min(len(rows), 6) * 30 + 38,
         row_height=30,
         hide_index=True,
         placeholder="",

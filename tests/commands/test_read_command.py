@@ -27,6 +27,27 @@ def test_read_prints_utf8_json_lines_and_reports_to_standard_error(tmp_path, cap
     assert "read 3 of 3 rows" in capsys.readouterr().err
 
 
+def test_out_saves_utf8_but_never_over_what_was_read(tmp_path, capsys):
+    news, out = tmp_path / "news.csv", tmp_path / "out.jsonl"
+    news.write_text("text\nトヨタが増益\n", encoding="utf-8")
+    assert main(["read", str(news), "--date", "2024-01-02", "--out", str(out)]) == 0
+    saved = json.loads(out.read_bytes().decode())
+    assert (saved["text"], saved["date"], capsys.readouterr().out) == (
+        "トヨタが増益",
+        "2024-01-02",
+        "",
+    )
+    assert main(["read", str(news), "--out", str(news)]) == 1
+    assert news.read_text(encoding="utf-8").startswith("text")
+
+
+def test_a_refusal_is_followed_by_the_option_to_try(tmp_path, capsys):
+    (prices := tmp_path / "prices.csv").write_text("day,close\n1,2.5\n2,2.6\n", encoding="utf-8")
+    assert main(["read", str(prices)]) == 1
+    message, hint = capsys.readouterr().err.splitlines()
+    assert ("--" in message, hint) == (False, "Try: --text-column NAME")
+
+
 def test_reading_imports_no_model_library():
     script = (
         "import sys, newsloom.commands.reading; assert 'pandas' not in sys.modules;"

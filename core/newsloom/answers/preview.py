@@ -85,7 +85,7 @@ class Preview:
         return list(dict.fromkeys(filter(None, values)))
 
     def rows(self, shape: Shape, reading: Reading | None) -> pd.DataFrame:
-        """The first articles of each table of a shape, or its cells if they gave no articles."""
+        """The first articles of a shape's files in turn, or the cells if they gave no articles."""
         tables = self.shapes[shape]
         rows = tables[0].cells
         if reading is not None:
@@ -93,7 +93,8 @@ class Preview:
             names = [name for table in tables for name in table.files or [table.name]]
             own = articles[articles["source"].isin(names)]
             if len(own):
-                own = own.groupby("source").head(max(_SHOWN_ROWS // len(tables), 1))
+                own = own.groupby("source").head(_SHOWN_ROWS)
+                own = own.iloc[own.groupby("source").cumcount().argsort(kind="stable")]
                 parts = ["label", "date", "title", "text", *extra_columns(articles), "id"]
                 rows = own[parts].head(_SHOWN_ROWS).dropna(axis="columns", how="all")
         rows = rows.head(_SHOWN_ROWS).copy()

@@ -213,7 +213,7 @@ def _ids(articles: pd.DataFrame, own: pd.Series | None, notes: list[str]) -> pd.
 
 
 def _split_question(table: Table, doubt: str) -> Question:
-    message = f"{doubt} If it was not split rightly, name the line that starts or ends an article."
+    message = f"{doubt} To split it, name the line that starts or ends an article."
     return Question("split", table.name, "", {}, message, '--article-start "LINE" or --article-end')
 
 
