@@ -66,7 +66,7 @@ def test_a_file_is_previewed_corrected_and_labelled(page, home):
     page.get_by_role("combobox", name="Id", exact=True).click()
     click(page, "code", "option")
     click(page, "Add to a new project")
-    expect(page.get_by_text("Added 6 articles.")).to_be_visible()
+    expect(page.get_by_text("Added 6 articles as import 1.")).to_be_visible()
     project = Project(home / "desk")
     assert project.articles["label"].tolist() == ["negative", "1", "2"] * 2
     assert project.articles["id"][0] == "x0"

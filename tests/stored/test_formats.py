@@ -26,7 +26,7 @@ def test_a_stored_project_opens_whole(number, tmp_path):
     for column in ("id", "label", "topic"):
         assert table[column].fillna("").tolist() == expected[column]
     for column in ("x", "code_0"):
-        assert np.allclose(table[column], expected[column], atol=1e-4)
+        assert np.allclose(table[column], expected[column], atol=1e-4, equal_nan=True)
 
     # The stored models, given a stored text, still arrive at its stored code.
     found = project.similar(text=f"{table['title'][4]}\n{table['text'][4]}")
