@@ -116,3 +116,42 @@ def test_a_bad_project_file_leaves_nothing_and_a_damaged_project_can_go(page, ho
     click(page, "Delete")
     expect(page.get_by_role("dialog")).to_have_count(0)
     assert projects(home) == []
+
+
+def test_a_wrong_column_and_a_wrong_file_are_both_undone(page, home, news):
+    articles = news[["text", "title"]][:60].set_axis(["story", "note"], axis="columns")
+    upload(page, "desk.csv", articles.to_csv(index=False))
+    page.get_by_role("combobox", name="Text", exact=True).click()
+    click(page, "note", "option")
+    click(page, "Projects", "tab")  # The upload and its choices wait.
+    click(page, "Add", "tab")
+    click(page, "Add to a new project")
+    expect(page.get_by_text("Added 60 articles")).to_be_visible()
+    project = Project(home / "desk")
+    assert project.articles["text"].tolist() == articles["note"].tolist()
+    project.set_labels({project.ids[7]: "negative"})
+
+    click(page, "Imports", "tab")
+    page.get_by_role("button", name="Read it again").click()
+    page.get_by_role("combobox", name="Text", exact=True).click()
+    click(page, "story", "option")
+    click(page, "Use this reading")
+    expect(page.get_by_text("Import 1 was read again")).to_be_visible()
+    before = project.articles
+    assert before.dropna(subset="label")["text"].tolist() == [articles["story"][7]]
+
+    click(page, "Add", "tab")
+    upload(page, "wrong.csv", "text\nA recipe for plum jam and scones\n")
+    click(page, "Add to the open project")
+    click(page, "Imports", "tab")
+    page.get_by_role("button", name="Remove").click()
+    expect(page.get_by_text("Import 2 was removed")).to_be_visible()
+    assert project.articles.equals(before)
+
+    click(page, "Browse", "tab")
+    page.get_by_role("button", name="Remove it").click()
+    expect(page.get_by_text("Removed 1 article.")).to_be_visible()
+    assert len(project.ids) == 59
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("Undone.")).to_be_visible()
+    assert project.articles.equals(before)
