@@ -13,6 +13,7 @@ import pandas as pd
 from newsloom import catching_up
 from newsloom.answers import filters, imports
 from newsloom.answers.answers import Answers
+from newsloom.answers.browsing import Listing
 from newsloom.answers.entity_edits import EntityEdits
 from newsloom.answers.search import Finder
 from newsloom.cached import Cached
@@ -147,6 +148,16 @@ class Project(collection.Collection):
     def entity_edits(self) -> EntityEdits:
         """Merge and hide entities, and keep the watchlist."""
         return EntityEdits(self)
+
+    def browse(self, query: str = "", kind: str = "all", run: int | None = None) -> Listing:
+        """The articles that a search finds: "all", "labelled", "unlabelled", "cleaned" or "copies".
+
+        Without a run, the copies of a very large project are those among a sample.
+        """
+        copy_of = None
+        if kind == "copies":
+            copy_of = self.run(run).copy_of if self.run_numbers() else self.words().copy_of
+        return Listing.of(self.articles, self.finder.matching(query), kind, copy_of)
 
     def words(self) -> "WordPreview":
         """The vocabulary and recurring passages that the next training would see."""

@@ -108,7 +108,7 @@ def _store(project: Project, read: tuple[Request, Reading]) -> Outcome:
 
 def _finish(project: Project, outcome: Outcome) -> None:
     memory.forget()
-    address.put(tab="Add")
+    address.put(tab="Add", **{"import": None})  # The Imports tab then opens on the new one.
     st.session_state["added"] = (project.article_table, outcome)
     st.rerun()
 

@@ -2,12 +2,11 @@
 
 from html import escape
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from newsloom.answers.words import SEEN, copy_groups
-from newsloom.arrays import Ints
+from newsloom.answers.browsing import KINDS, Listing
+from newsloom.answers.words import SEEN
 from newsloom.corpus.articles import extra_columns, full_texts, headlines
 from newsloom.corpus.report import counted, some
 from newsloom.project import Project
@@ -15,75 +14,55 @@ from pages.parts import address, cards, current, notices, outputs, searching, te
 
 _PAGE_ROWS = 15
 _LONGEST_SHOWN = 20_000
-_KINDS = ["All articles", "Labelled", "Unlabelled", "Cleaned", "Groups of copies"]
 
 
 def show(project: Project) -> None:
-    articles = project.article_table.labelling.articles
     left, right = st.columns([3, 2], gap="large")
     with left:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             search = searching.search_box(project.finder)
-            kind = st.selectbox("Show", _KINDS, width=180)
-        copy_of = _copy_of(project) if kind == "Groups of copies" else None
-        rows = _rows(project, search, kind, copy_of)
-        if not len(rows):
+            kind = address.choose("show", "Show", KINDS, clears=["page"], width=180)
+        run = current.run()
+        with st.spinner("Searching"):
+            listing = project.browse(search, kind, None if run is None else run.number)
+        if kind == "copies":
+            note = words.sample_note(words.preview(project)) if run is None else ""
+            st.caption(f"Copies are all kept, and count once in training and scores. {note}")
+        if not len(listing.rows):
             st.info("No article fits.")
             return
-        row = _list(project, rows, copy_of, f"{project.folder.name} {search} {kind}")
+        row = _list(project, listing, f"{project.folder.name} {search} {kind}")
     with right:
-        _article(project, articles.iloc[[row]])
-        if copy_of is not None:
-            _copies(articles[copy_of == row])
+        _article(project, listing.articles.iloc[[row]])
+        if kind == "copies":
+            _copies(listing, row)
 
 
-def _copy_of(project: Project) -> Ints:
-    if (run := current.run()) is not None:
-        with st.spinner("Finding copies"):
-            copy_of, note = run.copy_of, ""
-    else:
-        preview = words.preview(project)
-        copy_of, note = preview.copy_of, words.sample_note(preview)
-    st.caption(f"Exact and near copies are all kept, and count once in training and scores. {note}")
-    return copy_of
-
-
-def _rows(project: Project, search: str, kind: str, copy_of: Ints | None) -> Ints:
-    articles = project.article_table.labelling.articles
-    with st.spinner("Searching"):
-        found = project.finder.matching(search)
-    if copy_of is not None:
-        leaders = copy_groups(copy_of).index.to_numpy()
-        return leaders[np.isin(leaders, copy_of[found])]
-    if kind == "Cleaned":
-        found = found & articles[["original_title", "original_text"]].notna().any(axis="columns")
-    elif kind != "All articles":
-        found = found & (articles["label"].notna() == (kind == "Labelled"))
-    return np.flatnonzero(found)
-
-
-def _list(project: Project, rows: Ints, copy_of: Ints | None, key: str) -> int:
-    """Show a page of the rows, and return the one that is open."""
-    articles, place = project.article_table.labelling.articles, st.container()
+def _list(project: Project, listing: Listing, key: str) -> int:
+    """Show a page of the listing, and return the row that is open."""
+    rows, place = listing.rows, st.container()
     named = address.get("article") or ""
     wanted = project.rows_of([named])[0] if named in project.ids else -1
+    pages = -(-len(rows) // _PAGE_ROWS)
+    page = own if 0 < (own := address.number("page") or 1) <= pages else 1
     with st.container(horizontal=True, vertical_alignment="center"):
-        found = counted(len(rows), "article" if copy_of is None else "group")
+        found = counted(len(rows), "article" if listing.copy_of is None else "group")
         st.caption(f"{found}. Click one to read it.", width="content")
-        page = st.pagination(-(-len(rows) // _PAGE_ROWS), key=f"page {key}", max_visible_pages=5)
-        outputs.download(lambda: articles.iloc[rows], "articles")
-        narrowed = copy_of is None and 1 < len(rows) < len(articles)
-        if narrowed and st.button(
-            f"Remove these {len(rows):,}", type="tertiary", icon=":material/delete:"
-        ):
-            _remove(project, articles["id"].iloc[rows].tolist())
-    on_page = rows[(page - 1) * _PAGE_ROWS :][:_PAGE_ROWS]
-    shown = articles.iloc[on_page]
-    table = pd.DataFrame(
-        {"Label": shown["label"], "Date": shown["date"], "Article": headlines(shown, 160)}
-    ).dropna(axis="columns", how="all")
-    if copy_of is not None:
-        table.insert(0, "Copies", np.bincount(copy_of)[on_page])
+        st.pagination(pages, max_visible_pages=5, **address.bound("page", page, key=f"page {key}"))
+        outputs.download(listing.table, "articles")
+        narrowed = listing.copy_of is None and 1 < len(rows) < len(listing.articles)
+        label = f"Remove these {len(rows):,}"
+        if narrowed and st.button(label, type="tertiary", icon=":material/delete:"):
+            _remove(project, project.ids[rows].tolist())
+    shown = listing.table(slice((page - 1) * _PAGE_ROWS, page * _PAGE_ROWS))
+    columns = {
+        "Copies": None if listing.copy_of is None else shown["copies"],
+        "Polarity": shown["polarity_label"],
+        "Category": shown["category_label"],
+        "Date": shown["date"],
+        "Article": headlines(shown, 160),
+    }
+    table = pd.DataFrame(columns).dropna(axis="columns", how="all")
     table_key = f"list {key} {page}"
 
     def open_article() -> None:
@@ -101,12 +80,13 @@ def _list(project: Project, rows: Ints, copy_of: Ints | None, key: str) -> int:
         selection_mode="single-cell",
         column_config={
             "Copies": st.column_config.NumberColumn(width=60),
-            "Label": st.column_config.TextColumn(width=80),
+            "Polarity": st.column_config.TextColumn(width=80),
+            "Category": st.column_config.TextColumn(width=80),
             "Date": st.column_config.DateColumn(width=90),
             "Article": st.column_config.TextColumn(width=700 - 85 * len(table.columns)),
         },
     )
-    return int(wanted if wanted in rows else on_page[0])
+    return int(wanted if wanted in rows else shown.index[0])
 
 
 def _article(project: Project, one: pd.DataFrame) -> None:
@@ -176,13 +156,13 @@ def _tokens(project: Project, whole: str) -> None:
     )
 
 
-def _copies(group: pd.DataFrame) -> None:
+def _copies(listing: Listing, row: int) -> None:
+    group, wordings = listing.copies(row), listing.wordings(row)
     st.markdown(f"**The {len(group):,} copies**")
-    texts = group.assign(whole=full_texts(group)).groupby("whole", sort=False)["id"]
-    with st.container(height=300 if texts.ngroups > 2 else "content", border=False):
-        for (whole, ids), _ in zip(texts, range(_PAGE_ROWS), strict=False):
+    with st.container(height=300 if len(wordings) > 2 else "content", border=False):
+        for whole, ids in wordings.head(_PAGE_ROWS).items():
             text.plain(_cut(str(whole), 300))
-            text.quiet(some(ids.tolist()))
+            text.quiet(some(ids))
     outputs.download(lambda: group, "copies")
 
 

@@ -7,8 +7,7 @@ import streamlit as st
 
 from newsloom.errors import NewsloomError
 from newsloom.intake import sample_project
-from newsloom.project import Answers, Job, Project
-from newsloom.runs.run import Run
+from newsloom.project import Answers, Job, Project, Run
 from newsloom.storage.home import project_folders
 from pages.parts import address, navigation
 

@@ -1,6 +1,7 @@
 """The project's imports: what each brought, and removing it or reading it again."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from newsloom.project import Project
 from pages.parts import accounts, address, memory, notices, reading, text
@@ -22,7 +23,7 @@ def show(project: Project) -> None:
             number = address.choose("import", "Import", titles, clears=["again"], width=520)
         entry = project.import_log.get(number)
         if address.get("again") and entry.can_be_read_again:
-            _read_again(project, number)
+            _read_again(project, number, bar)
             return
         if entry.can_be_read_again:
             bar.button(
@@ -43,21 +44,17 @@ def show(project: Project) -> None:
     _removed(project)
 
 
-def _read_again(project: Project, number: int) -> None:
+def _read_again(project: Project, number: int, bar: DeltaGenerator) -> None:
     entry = project.import_log.get(number)
     key = f"again {project.folder.name} {entry.folder}"
     before = memory.kept("request", key, lambda: project.request_of(number), "Opening its files")
     if before.table is not None:
         st.caption("The project holds these rows, but not the files that they came from.")
     settled = reading.preview(before, key, project)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        use = settled is not None and st.button("Use this reading", type="primary")
-        st.button("Cancel", on_click=lambda: address.put(again=None))
-        replace = st.checkbox(
-            "Where an id is taken, replace that article's text",
-            entry.replaces,
-            key=f"{key} replace",
-        )
+    use = bar.button("Use this reading", type="primary", disabled=settled is None)
+    bar.button("Cancel", on_click=lambda: address.put(again=None))
+    says = "Where an id is taken, replace that article's text"
+    replace = st.checkbox(says, entry.replaces, key=f"{key} replace")
     if use and settled is not None:
         with st.spinner("Reading it again"):
             outcome = project.read_again(number, settled[0], replace=replace)

@@ -24,6 +24,7 @@ def show() -> None:
     place, message, undo = st.session_state.get(_KEY, (None, "", None))
     if place != _place():
         st.session_state.pop(_KEY, None)
+        st.empty()  # It holds the notice's place, so that what follows is not drawn anew.
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.notice(message, "success")

@@ -7,7 +7,8 @@ import pytest
 
 from newsloom import Vectorizer
 from newsloom.answers import words
-from newsloom.answers.words import SEEN, WordPreview, copy_groups, restoring
+from newsloom.answers.browsing import copy_groups
+from newsloom.answers.words import SEEN, WordPreview, restoring
 from newsloom.corpus.articles import full_texts
 from newsloom.corpus.read import read_articles
 from newsloom.runs.settings import Settings

@@ -39,7 +39,7 @@ def projects(home):
 
 def upload(page, name, content):
     file = {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    page.locator("[role=tabpanel]:visible input[type=file]").set_input_files(file)
 
 
 def click(page, name, role="button"):

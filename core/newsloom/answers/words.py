@@ -103,9 +103,3 @@ def restoring(restored: Collection[str], passage: str, put_back: bool) -> list[s
     """The list of passages that were put back, with one more or one fewer."""
     others = [own for own in restored if wording(own) != wording(passage)]
     return [*others, passage] if put_back else others
-
-
-def copy_groups(copy_of: Ints) -> pd.Series:
-    """The size of each group of two or more, largest first, indexed by its first row."""
-    sizes = pd.Series(np.bincount(copy_of))
-    return sizes[sizes > 1].sort_values(ascending=False, kind="stable")
