@@ -84,7 +84,8 @@ def preview(
     unclear = unclear_labels(reading)
     marks = list(unclear)
     known = (project.meanings(marks) if project else {}) | meanings_of(marks, options.label_map)
-    label_map = {**options.label_map, **_ask_labels(unclear, f"{key} {columns}", known)}
+    label_key = f"{key} {[own['label'] for own in columns.values() if 'label' in own]}"
+    label_map = {**options.label_map, **_ask_labels(unclear, label_key, known)}
     shown = answer_labels(reading, known | label_map)
     if shape is not None:
         _table(files.rows(shape, shown))

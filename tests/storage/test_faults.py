@@ -91,7 +91,7 @@ def test_a_crash_before_or_after_any_write_loses_nothing(worked_on, news, tmp_pa
         check(folder)
 
 
-@pytest.mark.parametrize("action", ["add", "rename", "export", "pack", "start"])
+@pytest.mark.parametrize("action", ["add", "reread", "rename", "export", "pack", "start"])
 def test_a_full_disk_at_any_write_gives_a_message_and_loses_nothing(
     worked_on, news, tmp_path, monkeypatch, action
 ):
@@ -99,6 +99,7 @@ def test_a_full_disk_at_any_write_gives_a_message_and_loses_nothing(
     (out := tmp_path / "out.csv").write_text("earlier", encoding="utf-8")
     act = {
         "add": lambda: project.add(news[:3].assign(id=["x", "y", "z"])),
+        "reread": lambda: project.read_again(1, text_column="title"),
         "rename": lambda: project.rename("Renamed"),
         "export": lambda: project.export(out),
         "pack": lambda: project.pack(out),
@@ -131,6 +132,38 @@ def test_a_killed_process_s_drafts_are_cleared_but_not_one_being_written(project
         left.touch(), fresh.touch()
         act()
         assert list(folder.glob(".draft-*")) == [fresh]
+
+
+KILLED_AT_COMMIT = """
+import os, sys
+from contextlib import contextmanager
+from newsloom import Project
+from newsloom.storage.database import Database
+
+changing = Database.changing
+
+@contextmanager
+def dying(self, *parts):
+    with changing(self, *parts) as session:
+        session.execute("PRAGMA cache_size = 1")  # so that half of the change reaches the file
+        yield session
+        os._exit(9)
+
+Database.changing = dying
+exec(sys.argv[2], {"project": Project(sys.argv[1])})
+"""
+
+
+@pytest.mark.parametrize(
+    "change", ["read_again(1, text_column='title')", "remove(import_number=1)"]
+)
+def test_a_kill_during_a_correction_leaves_the_project_as_it_was(worked_on, news, change):
+    project, check = worked_on
+    command = [sys.executable, "-c", KILLED_AT_COMMIT, project.folder, f"project.{change}"]
+    assert subprocess.run(command, check=False).returncode == 9
+    check(project.folder)
+    project.add(news[:3].assign(id=["x", "y", "z"]))
+    assert len(list(project.folder.glob("imports/*"))) == 2
 
 
 def test_a_label_on_a_full_disk_is_refused_whole(worked_on, monkeypatch):
