@@ -61,11 +61,34 @@ def _few_words(headlines: Sequence[str]) -> list[str]:
     return queries
 
 
+def _grades(project: Project, queries: int) -> None:
+    table(
+        "What Similar's grades mean in `reuters`",
+        "Grade",
+        "Of matches",
+        "Same subject",
+        "Within a week",
+    )
+    run, rng = project.run(), np.random.default_rng(0)
+    lists = []
+    for own in run.articles.iloc[rng.permutation(run.distinct)[:queries]].to_dict("records"):
+        found = project.similar(own["id"])
+        judged = found["label"].notna() & isinstance(own["label"], str)
+        same = found["label"].eq(own["label"]).astype(float).where(judged)
+        near = (found["date"] - own["date"]).abs() <= pd.Timedelta(days=7)
+        lists.append(found[["match"]].assign(same=same, near=near))
+    matches = pd.concat(lists)
+    for grade, each in matches.groupby("match"):
+        shares = (len(each) / len(matches), each["same"].mean(), each["near"].mean())
+        row(grade, *(f"{share:.0%}" for share in shares))
+
+
 def _no_match(project: Project, held_out: pd.DataFrame, hockey: pd.DataFrame) -> None:
     table('How often `reuters` answers "no close match"', "Queries", "Number", "Should", "Does")
     headlines = held_out["title"].tolist()
     for name, texts, should in (
         ("Hockey posts", full_texts(hockey), "always"),
+        ("Their subject lines", [own for own in hockey["title"].dropna() if own.strip()], "mostly"),
         ("Held-out stories", full_texts(held_out), "never"),
         ("Their headlines alone", headlines, "never"),
         ("Two or three words from those", _few_words(headlines), "never"),
@@ -87,6 +110,7 @@ def similar(options: Options) -> None:
         project.add(stories.drop(index=held_out.index))
         project.train()
         _same_ticker(project, stories, options.queries)
+        _grades(project, options.queries)
         hockey = posts[posts["label"] == "rec.sport.hockey"].head(options.queries)
         _no_match(project, held_out, hockey)
 

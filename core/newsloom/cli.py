@@ -132,6 +132,7 @@ def _parser() -> argparse.ArgumentParser:
     query.add_argument("--id", action="append", help="an article's id; repeat it for several")
     query.add_argument("--text", help="any text")
     own.add_argument("--meaning", default="kind", choices=("kind", "story", "polarity"))
+    own.add_argument("--order", default="best", choices=("best", "oldest", "newest"))
     own.add_argument("--count", type=int, default=10, metavar="N", help="default: 10")
     own.add_argument("--since", metavar="YYYY-MM-DD")
     own.add_argument("--until", metavar="YYYY-MM-DD")

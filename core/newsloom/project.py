@@ -247,27 +247,28 @@ class Project(collection.Collection):
         where: Mapping[str, Collection[str]] | None = None,
         labelled: bool = False,
         fold: bool = True,
+        order: str = "best",
         run: int | None = None,
     ) -> pd.DataFrame:
         """The articles most like one or several articles, or a text.
 
-        `meaning` is "kind", "story" or "polarity". Where nothing is close, the table is empty and
-        its `attrs["note"]` says why.
+        `meaning` is "kind", "story" or "polarity". `order` puts the best `count` "oldest" or
+        "newest" first. Where nothing is close, the table is empty and its `attrs["note"]` says why.
+        `attrs["remark"]` is anything else that a reader should know of the list.
         """
         if (id is None) == (text is None) or id == []:
             raise NewsloomError("Give either an article's id or a text to search with.")
         similar = self.answers(run).similar
-        chosen = similar.run
         if id is None:
             query = similar.of_text(text or "")
         else:
             query = similar.of_articles(self.rows_of([id] if isinstance(id, str | int) else id))
-        among = filters.within(chosen.articles, since, until, where) & (not query.doubt(meaning))
-        if labelled:
-            among &= chosen.articles["label"].notna().to_numpy()
-        found = similar.find(query, meaning, count, among, fold).reset_index(drop=True)
-        found.attrs = {"note": query.doubt(meaning), "unknown_words": list(query.unknown_words)}
-        return found
+        among = similar.choices.among(since, until, where, labelled)
+        found = similar.matches(query, meaning, count, among, fold, order)
+        table = found.table.reset_index(drop=True)
+        unknown = list(query.unknown_words)
+        table.attrs = {"note": found.refusal, "remark": found.remark, "unknown_words": unknown}
+        return table
 
     def stories(
         self, since: filters.Day = None, until: filters.Day = None, *, run: int | None = None

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from html import escape
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from newsloom.charts.style import GREY, POLARITY
 from newsloom.project import Answers
 from pages.parts import address, navigation
+from pages.parts.text import unwrapped
 
 _LONGEST_SHOWN = 20_000
 Marks = Mapping[int, str]  # a word's column, and the class of its highlight
@@ -27,11 +27,6 @@ def open_row(answers: Answers) -> int | None:
         if article and article in answers.run.ids
         else None
     )
-
-
-def typical_row(answers: Answers) -> int:
-    """An article to open on: the one that fits the largest topic best."""
-    return int(np.nanargmax(answers.units.layer().activations(0)))
 
 
 def highlighted(answers: Answers, text: str, marked: Marks, length: int = _LONGEST_SHOWN) -> str:
@@ -108,9 +103,8 @@ def card(
         f'<span class="nl-quiet">{escape(" · ".join(facts))}</span></div>',
     ]
     if body and length is None:
-        parts.append(
-            f'<div class="nl-text nl-long">{highlighted(answers, body, marked or {})}</div>'
-        )
+        whole = highlighted(answers, unwrapped(body), marked or {})
+        parts.append(f'<div class="nl-text nl-long">{whole}</div>')
     elif body and length:
         line = " ".join(body[:_LONGEST_SHOWN].split())
         parts.append(

@@ -1,8 +1,10 @@
 """Showing users' text literally. Most Streamlit elements would read it as Markdown."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
+from itertools import pairwise
 from typing import Literal
 
 import streamlit as st
@@ -10,6 +12,22 @@ import streamlit as st
 from newsloom.errors import NewsloomError
 
 _TINTS = {"info": "#5b6ee1", "success": "#2a9d62", "warning": "#e0a52f", "error": "#e5484d"}
+# Wires and mail break their lines before this many characters.
+_WRAPPED = 100
+
+
+def unwrapped(text: str) -> str:
+    """A text without the line breaks that only kept it narrow. Paragraphs and lists keep theirs."""
+    lines = text.split("\n")
+    width = max(map(len, lines))
+    if not _WRAPPED // 3 < width < _WRAPPED:
+        return text
+    pieces = lines[:1]
+    for above, line in pairwise(lines):
+        goes_on = len(above) > width / 2 and re.match(r"(?!\s|[-*•>] |\d+[.)] ).", line)
+        spaced = " " * (" " in above)  # Japanese and Chinese lines break in mid-word.
+        pieces += [spaced if goes_on else "\n", line]
+    return "".join(pieces)
 
 
 def plain(text: str) -> None:

@@ -100,7 +100,7 @@ def test_a_full_tour_keeps_text_as_text_and_asks_no_other_host(project, news):
         page.keyboard.press("Escape")
 
         visit(page, "Similar")
-        page.get_by_role("textbox", name="Search for an article").fill(article)
+        page.get_by_role("textbox", name="Search").fill(article)
         page.keyboard.press("Enter")
         expect(page).to_have_url(re.compile("article=[^&]*trap"))
         expect(page.locator(".nl-label", has_text=HOSTILE).first).to_be_visible()

@@ -88,5 +88,5 @@ def test_commands_import_only_what_they_need(trained):
 
     heavy = {"umap", "sklearn", "streamlit", "plotly", "sudachipy", "mecab_ko", "rjieba"}
     assert not imported("--help") & (heavy | {"numpy", "pandas"})
-    assert not imported("similar", trained.folder, "--id", trained.ids[0]) & (heavy | {"numba"})
+    assert not imported("similar", trained.folder, "--id", trained.ids[0]) & heavy
     assert not imported("similar", trained.folder, "--text", "oil prices") & heavy

@@ -80,7 +80,7 @@ def test_the_map_says_when_it_is_only_a_quick_layout(project):
 
 def test_pasted_text_gets_a_topic_and_a_guess_unless_it_is_foreign(project, news):
     page = open_page("similar")
-    checked(page.button_group[0].set_value("Pasted text").run())
+    checked(page.button_group[0].set_value("text").run())
     for typed, close in (
         (news["text"][3], True),
         ("The goalie lost the hockey puck on ice.", False),

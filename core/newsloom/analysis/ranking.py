@@ -1,12 +1,18 @@
 """Ranking articles against a query, and telling a real match from the best of a bad lot."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from newsloom.arrays import Floats, Ints, Sparse, top_indices
+from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices
+from newsloom.models.weighting import presence, with_values
 
-_HELD = 0.33
+GRADES = ("loose", "fair", "close")
+LOOSE, FAIR, CLOSE = range(3)
+# The TF-IDF cosines from which a match is fair and close. Between two long articles on different
+# subjects it is about 0.05, and among the reports of one event mostly above 0.2.
+_COSINES = (0.12, 0.2)
+# A few typed words have a low cosine with any long article, so it is also enough that the article
+# holds these shares of the query's weight.
+_SHARES = (0.5, 0.8)
 
 
 def best_of_each_family(scores: Floats, family_of: Ints, copy_of: Ints, count: int) -> Ints:
@@ -32,31 +38,25 @@ def _first_of_each(rows: Ints, group_of: Ints) -> Ints:
     return rows[np.sort(np.unique(group_of[rows], return_index=True)[1])]
 
 
-def strength(scores: Floats, usual: Floats) -> list[str]:
-    """Close from the median of the `usual` top-ten scores, and loose in their lowest tenth."""
-    steps = np.searchsorted(np.quantile(usual, [0.1, 0.5]), scores, side="right")
-    return [("loose", "fair", "close")[step] for step in steps]
+def grades(queries: Sparse, articles: Sparse, sizes: Ints) -> Ints:
+    """(articles, queries): LOOSE, FAIR or CLOSE, by the words that the two share.
 
-
-@dataclass(frozen=True)
-class Familiarity:
-    """Whether a text is of the corpus's world.
-
-    The code cannot tell: it maps any text to somewhere among the articles. So a text is foreign
-    when its words are unusual here and no article has a high cosine with it, both by the standard
-    that the corpus's own articles set. A few typed words cannot reach that standard, so it must
-    also be that no article holds much of the text's weight.
+    Both hold TF-IDF rows. The code's own cosine cannot tell, since it is about 0.9 for the nearest
+    of anything. One shared word may be chance, unless it is all of a query's `sizes` words.
     """
+    held = presence(articles)
+    cosines = (articles @ queries.T).toarray()
+    shares = (held @ queries.power(2).T).toarray()
+    enough = (held @ presence(queries).T).toarray() >= np.minimum(sizes, 2)
+    steps = np.maximum(np.searchsorted(_COSINES, cosines), np.searchsorted(_SHARES, shares))
+    return np.asarray(steps * enough)
 
-    surprise_limit: float
-    overlap_limit: float
 
-    @classmethod
-    def of(cls, surprises: Floats, overlaps: Floats) -> "Familiarity":
-        return cls(float(np.quantile(surprises, 0.95)), float(np.quantile(overlaps, 0.1)))
-
-    def is_foreign(self, surprise: float, overlap: float, held: float) -> bool:
-        return surprise > self.surprise_limit and overlap < self.overlap_limit and held < _HELD
+def only_words(rows: Sparse, kept: Bools) -> Sparse:
+    """The same rows, with nothing in the other columns."""
+    fewer = with_values(rows, rows.data * kept[rows.indices]).copy()
+    fewer.eliminate_zeros()
+    return fewer
 
 
 def surprises(counts: Sparse, holders: Ints, articles: int, unseen: int = 0) -> Floats:

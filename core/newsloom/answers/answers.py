@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from newsloom.answers.map import ArticleMap
     from newsloom.answers.polarity import PolarityResults
     from newsloom.answers.selection import Selected, Selection
-    from newsloom.answers.similar import Similar
+    from newsloom.answers.similar.finding import Similar
     from newsloom.answers.stories.stories import Stories
     from newsloom.answers.tone import Tone
     from newsloom.answers.topic_trials import TopicTrials
@@ -80,7 +80,7 @@ class Answers:
 
     @cached_property
     def similar(self) -> "Similar":
-        from newsloom.answers.similar import Similar
+        from newsloom.answers.similar.finding import Similar
 
         return Similar(self)
 

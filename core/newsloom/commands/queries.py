@@ -11,24 +11,22 @@ def run_similar(args: argparse.Namespace) -> None:
     from newsloom.corpus.articles import headlines
     from newsloom.project import Project
 
-    names = ("text", "meaning", "count", "since", "until", "labelled", "run")
+    names = ("text", "meaning", "count", "since", "until", "labelled", "order", "run")
     found = Project(args.project).similar(args.id, **{name: getattr(args, name) for name in names})
     if unknown := found.attrs["unknown_words"]:
         say(f"Words that the models do not know: {', '.join(unknown[:20])}")
-    if found.empty:
-        say(found.attrs["note"] or "No article passes those filters.")
+    say(*filter(None, [found.attrs["note"], found.attrs["remark"]]))
     if args.json:
         print_json(found)
         return
     labels = found["label"].fillna("-")
     width = found["id"].str.len().max(), labels.str.len().max()
+    scores = found["score"].map("{:.3f}  ".format).astype(str) + found["match"].str.ljust(5)
     for score, label, article, headline, folded in zip(
-        found["score"], labels, found["id"], headlines(found), found["folded"], strict=True
+        scores, labels, found["id"], headlines(found), found["folded"], strict=True
     ):
         more = f"  (+{len(folded)} alike)" if folded else ""
-        print(
-            printable(f"{score:.3f}  {label:<{width[1]}}  {article:<{width[0]}}  {headline}{more}")
-        )
+        print(printable(f"{score}  {label:<{width[1]}}  {article:<{width[0]}}  {headline}{more}"))
 
 
 def run_units(args: argparse.Namespace) -> None:

@@ -1,0 +1,1 @@
+"""Which articles are most like a query, and why."""

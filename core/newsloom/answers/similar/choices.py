@@ -1,0 +1,57 @@
+"""What a user of Similar can choose from: articles to start from, and filters."""
+
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from newsloom.answers import filters
+from newsloom.answers.similar.query import Query
+from newsloom.arrays import Bools, Ints
+from newsloom.corpus.articles import extra_columns, headlines
+
+if TYPE_CHECKING:
+    from newsloom.answers.answers import Answers
+
+
+class Choices:
+    def __init__(self, answers: "Answers") -> None:
+        self._answers, self._run = answers, answers.run
+
+    def first(self) -> int:
+        """The row to open on: the headline of the leading story, which surely has its like."""
+        leading = self._answers.stories.table()["id"][:1].tolist()
+        return int(self._run.store.rows_of(leading)[0] if leading else self._run.distinct[0])
+
+    def found(self, search: str) -> Ints:
+        """The rows that match a search, from those that are most about its words."""
+        rows = np.flatnonzero(self._answers.finder.matching(search))
+        about = self._run.tfidf @ Query.of_text(self._run, search).weights.toarray()[0]
+        about[self._run.ids == search] = np.inf
+        return np.asarray(rows[np.argsort(-about[rows], kind="stable")])
+
+    def headlines(self, rows: Ints) -> dict[str, str]:
+        """A line for each of some articles, by id."""
+        own = self._run.stored_articles.iloc[rows]
+        return dict(zip(own["id"], headlines(own) + " (" + own["id"] + ")", strict=True))
+
+    def columns(self) -> list[str]:
+        """The columns to filter by."""
+        articles = self._run.articles
+        labels = [name for name in ("polarity_label", "category_label") if articles[name].count()]
+        return [*labels, *extra_columns(articles), "source"]
+
+    def values(self, column: str, most: int = 2000) -> list[str]:
+        return list(self._run.articles[column].value_counts().index[:most])
+
+    def among(
+        self,
+        since: filters.Day = None,
+        until: filters.Day = None,
+        where: Mapping[str, Collection[str]] | None = None,
+        labelled: bool = False,
+    ) -> Bools:
+        """The articles that pass some filters."""
+        articles = self._run.articles
+        passing = filters.within(articles, since, until, where)
+        return passing & articles["label"].notna().to_numpy() if labelled else passing
