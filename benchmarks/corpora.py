@@ -104,14 +104,21 @@ class Corpus:
     def codes(self, encoder: RBMEncoder) -> Floats:
         return unit_rows(encoder.transform(self.counts))
 
-    def machine(self, topics: int, seed: int, **changes: object) -> HelmholtzMachine:
-        machine = replace(self.settings, seed=seed, n_topics=topics).machine(len(self.labels))
+    def machine(self, topics: int | None, seed: int, **changes: object) -> HelmholtzMachine:
+        """As a project trains it: from the codes of the same seed, unless it starts otherwise."""
+        machine = replace(self.settings, seed=seed, n_topics=topics).machine()
         machine.set_params(**changes)
-        return machine.fit(self.counts)
+        codes = _codes(self, seed) if machine.init == "codes" else None
+        return machine.fit(self.counts, codes=codes)
 
     def error(self, clusters: Ints) -> float:
         """The clustering error, in per cent."""
         return 100 * clustering_error(self.labels, clusters)
+
+
+@cache
+def _codes(corpus: Corpus, seed: int) -> Floats:
+    return corpus.codes(corpus.encoder(seed))
 
 
 def source(options: Options, name: str) -> Source:

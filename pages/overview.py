@@ -72,7 +72,7 @@ def _contents(answers: Answers) -> None:
     with left:
         st.subheader("Topics", anchor=False)
         topics = answers.units.layer()
-        sizes = pd.Series(answers.run.topic_sizes[:20])
+        sizes = pd.Series(answers.topics.sizes[:20])
         outputs.chart(plots.ranked_bars(topics.titles()[:20], sizes, "articles", True), "topics")
     with right:
         st.subheader("Labels", anchor=False)

@@ -65,7 +65,9 @@ def _parser() -> argparse.ArgumentParser:
     own.add_argument("files", nargs="*", metavar="FILE")
     own.add_argument("--project", required=True, metavar="DIR", help="made if it is new")
     own.add_argument("--preset", default="default", choices=PRESETS, help="a paper's settings")
-    own.add_argument("--topics", type=int, dest="n_topics", metavar="K", help="default: 10")
+    own.add_argument(
+        "--topics", type=int, dest="n_topics", metavar="K", help="default: chosen from the articles"
+    )
     own.add_argument("--seed", type=int, metavar="N", help="default: 0")
     own.add_argument("--max-words", type=int, metavar="N", help="the size of the vocabulary")
     own.add_argument("--language", metavar="CODE", help="such as en or ja; default: detected")

@@ -123,6 +123,5 @@ def links(answers: Answers, row: int, pages: Sequence[str] = ("similar", "map", 
             navigation.link("similar", "Similar", article=article)
         if "map" in pages:
             navigation.link("map", "On the map", article=article)
-        if "units" in pages:
-            topic = answers.run.topics[row]
+        if "units" in pages and (topic := answers.topics.numbers[row]) >= 0:
             navigation.link("units", f"Topic {topic}", layer="topics", unit=topic, article=article)

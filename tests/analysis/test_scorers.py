@@ -12,6 +12,7 @@ from sklearn.preprocessing import normalize
 from newsloom.analysis import clusters
 from newsloom.analysis.baselines import Baselines
 from newsloom.analysis.retrieval import RECALLS, Trial, mean_interval, neighbours_kept, table_one
+from newsloom.models.helmholtz.topic_count import modularity
 
 
 def points(seed, rows=60):
@@ -112,7 +113,7 @@ def test_overlaps_and_diversity():
 def test_modularity_peaks_at_the_true_division():
     pairs = np.array([[1], [0], [3], [2], [5], [4]])
     divisions = ([0] * 6, [0, 0, 1, 1, 2, 2], range(6))
-    found = [clusters.modularity(np.array(each), pairs) for each in divisions]
+    found = [modularity(np.array(each), pairs) for each in divisions]
     assert found == pytest.approx([0, 2 / 3, -1 / 6])
 
 

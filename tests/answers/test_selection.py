@@ -14,11 +14,11 @@ def test_the_parts_of_a_selection_combine(trained):
     story = int(pd.Series(answers.stories.numbers).loc[lambda own: own >= 0].mode()[0])
     row = np.flatnonzero(answers.stories.numbers == story)[-1]
     entity = answers.entities.table(np.arange(len(articles)) == row)["name"][0]
-    topic, day = int(answers.run.topics[row]), articles["date"][row].normalize()
+    topic, day = int(answers.topics.numbers[row]), articles["date"][row].normalize()
     parts = {
         "search": ("the", answers.finder.matching("the")),
         "since": (day.date(), articles["date"] >= day),
-        "topic": (topic, answers.run.topics == topic),
+        "topic": (topic, answers.topics.numbers == topic),
         "story": (story, answers.stories.numbers == story),
         "entity": (entity, answers.entities.holding(entity)),
         "lasso": ((*articles["id"][row % 2 :: 2], "gone"), articles.index % 2 == row % 2),

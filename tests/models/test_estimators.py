@@ -58,7 +58,8 @@ def test_epochs_are_full_passes_and_both_errors_fall():
 @pytest.mark.parametrize("inputs", ["counts", "binary"])
 @pytest.mark.parametrize("init", ["lsa", "random"])
 def test_planted_topics_are_recovered_by_both_networks(init, inputs, seed):
-    machine = HelmholtzMachine(4, init=init, inputs=inputs, random_state=seed).fit(COUNTS)
+    machine = HelmholtzMachine(4, init=init, inputs=inputs, n_starts=1, steps=80, random_state=seed)
+    machine.fit(COUNTS)
     assert nmi(TRUTH, machine.labels_) > 0.97
     assert nmi(TRUTH, machine.transform(COUNTS).argmax(axis=1)) > 0.95
     assert np.allclose(machine.components_.sum(axis=1), 1, atol=1e-5)
@@ -83,7 +84,7 @@ def test_binary_inputs_ignore_how_often_a_word_occurs():
 @pytest.mark.parametrize("seed", range(3))
 def test_the_papers_machine_sets_aside_the_unit_of_common_words(seed):
     common = np.random.default_rng(0).poisson(1.0, (480, 30))
-    machine = Settings.of("chang-zhang", n_topics=4, steps=400, seed=seed).machine(480)
+    machine = Settings.of("chang-zhang", n_topics=4, steps=400, seed=seed).machine()
     assert nmi(TRUTH, machine.fit_predict(np.hstack([COUNTS.toarray(), common]))) > 0.9
     assert len(machine.model_.networks.prior) == 5
 
@@ -150,7 +151,7 @@ def test_a_pipeline_takes_texts_to_topics(news):
 
 def test_the_estimators_defaults_are_the_apps():
     assert Settings().encoder().get_params() == RBMEncoder().get_params()
-    assert Settings().machine(1000).get_params() == HelmholtzMachine().get_params()
+    assert Settings().machine().get_params() == HelmholtzMachine(None, init="codes").get_params()
     assert all(
         getattr(Settings(), name, value) == value
         for name, value in Vectorizer().get_params().items()

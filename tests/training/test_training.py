@@ -34,7 +34,7 @@ def test_copies_and_wordless_articles_in_a_sampled_corpus(tmp_path, news, monkey
     project.add(pd.DataFrame({"id": [f"a{row}" for row in range(121)], "text": texts}))
     run = project.train(**SMALL)
     table = project.table()
-    assert len(table) == 121 and run.topic_sizes.sum() == 21
+    assert len(table) == 121 and project.answers().topics.sizes.sum() == 21
     assert "a random 16" in " ".join(run.summary())
     assert len(table[20:120].drop_duplicates(["x", "y", "topic"])) == 1
     assert table["topic"][120] == -1 and not run.codes[120].any() and np.isnan(table["x"][120])

@@ -63,16 +63,6 @@ def best_overlaps(clusters: Ints, others: Ints, count: int) -> Floats:
     return np.asarray((table / np.maximum(either, 1)).max(axis=1))
 
 
-def modularity(clusters: Ints, neighbours: Ints) -> float:
-    """The share of rows' `neighbours` (-1 for none) that are in their cluster, less chance's."""
-    rows, places = np.nonzero(neighbours >= 0)
-    if not len(rows):
-        return 0.0
-    ends = np.array([clusters[rows], clusters[neighbours[rows, places]]])
-    shares = np.unique(ends, return_counts=True)[1] / ends.size
-    return float(np.mean(ends[0] == ends[1]) - (shares**2).sum())
-
-
 def diversity(word_lists: Ints) -> float:
     """The share of the lists' places that hold different words."""
     return len(np.unique(word_lists)) / word_lists.size

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from newsloom.answers.stories.stories import Stories
     from newsloom.answers.tone import Tone
     from newsloom.answers.topic_trials import TopicTrials
+    from newsloom.answers.topics import Topics
     from newsloom.answers.units import Units
 
 
@@ -47,6 +48,12 @@ class Answers:
         from newsloom.answers.units import Units
 
         return Units(self)
+
+    @cached_property
+    def topics(self) -> "Topics":
+        from newsloom.answers.topics import Topics
+
+        return Topics(self.run)
 
     @cached_property
     def guessing(self) -> "Guessing":
@@ -100,4 +107,4 @@ class Answers:
     def topic_trials(self) -> "TopicTrials":
         from newsloom.answers.topic_trials import TopicTrials
 
-        return TopicTrials(self.run)
+        return TopicTrials(self.topics)

@@ -155,10 +155,18 @@ class Evaluation:
         ]
         return pd.DataFrame(rows, columns=["articles", "rose", "fell", "same"])
 
-    @cached_property
+    @property
     def _divisions(self) -> dict[str, Ints]:
         """The cluster of each scored article, by each method."""
-        topics, count = self.run.topics[self._rows[self._scored]], len(self.run.topic_sizes)
+        return self._divided.get(self._divide, self.answers.topics.division)
+
+    @cached_property
+    def _divided(self) -> Cached[dict[str, Ints]]:
+        return Cached()
+
+    def _divide(self) -> dict[str, Ints]:
+        own = self.answers.topics
+        topics, count = own.numbers[self._rows[self._scored]], len(own.sizes)
         rival = clusters.k_means(self._baselines.lsa(max(10, 2 * count)), count)
         shuffled = np.random.default_rng(0).permutation(topics)
         return {TOPICS: topics, K_MEANS: rival[self._scored], CHANCE: shuffled}
@@ -238,7 +246,7 @@ class Evaluation:
     def _summary(self) -> dict[str, Any]:
         own = self.run.settings
         figures: dict[str, Any] = {"Preset": own.preset, "Seed": own.seed}
-        figures |= {"Words": self.run.counter.model_words, "Topics": len(self.run.topic_sizes)}
+        figures |= {"Words": self.run.counter.model_words, "Topics": len(self.answers.topics.sizes)}
         if not self.lack:
             precision, topics = self.retrieval()["precision"], self.clustering().iloc[0]
             figures |= {"P@10 of the code": precision[0], "P@10 of TF-IDF": precision[1]}

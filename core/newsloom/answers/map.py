@@ -79,7 +79,7 @@ class ArticleMap:
 
     @property
     def topics(self) -> Ints:
-        return self._run.topics
+        return self._answers.topics.numbers
 
     @property
     def stories(self) -> Ints:

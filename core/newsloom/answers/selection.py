@@ -228,7 +228,7 @@ class Selected:
 def numbering(answers: "Answers", kind: str) -> tuple[Ints, pd.Series]:
     """Each article's "topic" or "story", and their names by number."""
     if kind == "topic":
-        return answers.run.topics, pd.Series(answers.units.layer().names())
+        return answers.topics.numbers, pd.Series(answers.topics.names)
     return answers.stories.numbers, answers.stories.names
 
 

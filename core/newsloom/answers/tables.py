@@ -29,8 +29,8 @@ def article_table(answers: "Answers", rows: Ints | None = None, codes: bool = Tr
     found = found.assign(
         tone=answers.tone.values,
         polarity=answers.tone.polarity,
-        topic=run.topics,
-        topic_name=names.take(run.topics).reset_index(drop=True),
+        topic=answers.topics.numbers,
+        topic_name=names.take(answers.topics.numbers).reset_index(drop=True),
         story=answers.stories.numbers,
         story_name=answers.stories.names.reindex(answers.stories.numbers).fillna("").to_numpy(),
         copy_of=copies.where(run.copy_of != np.arange(len(run))),
@@ -88,5 +88,6 @@ def topics_over_time(answers: "Answers") -> pd.DataFrame:
     dates, titles = run.dates(), answers.units.layer().titles()
     if dates.empty:
         return pd.DataFrame()
-    table = trends.counted_shares(dates, run.topics[dates.index], len(titles))
+    numbers = answers.topics.numbers[dates.index] % (len(titles) + 1)  # "no topic" comes last
+    table = trends.counted_shares(dates, numbers, len(titles) + 1).query(f"kind < {len(titles)}")
     return table.assign(kind=np.array(titles)[table["kind"]])

@@ -2,24 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis.clusters import best_overlaps, diversity, modularity
-from newsloom.analysis.words import article_counts, coherence
-from newsloom.arrays import Sparse
-from newsloom.runs.run import Run
-
-if TYPE_CHECKING:
-    from newsloom.models.helmholtz.estimator import HelmholtzMachine
+from newsloom.analysis.clusters import best_overlaps, diversity
+from newsloom.analysis.words import coherence
+from newsloom.answers.topics import Topics
+from newsloom.arrays import Ints
+from newsloom.runs.settings import Settings
 
 SEEDS = 3
 SAME_TOPIC = 0.5  # the Jaccard overlap of their articles
 SWEEP_ARTICLES = 5000
 _SIZES = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 40)
-_ARTICLES_A_TOPIC = 5
 _NEARLY = 0.02
 
 Watch = Callable[[float, str], object]
@@ -28,51 +24,60 @@ Watch = Callable[[float, str], object]
 class TopicTrials:
     """Each trial takes some seconds, so it runs when asked for and its table is kept."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self.returns: pd.DataFrame | None = None
+    def __init__(self, topics: Topics) -> None:
+        self._topics, self._run = topics, topics.run
+        self._others: list[Ints] = []
         self.sizes: pd.DataFrame | None = None
 
-    def _fit(self, counts: Sparse, topics: int, turn: int) -> "HelmholtzMachine":
-        settings = replace(self._run.settings, n_topics=topics, seed=self._run.settings.seed + turn)
-        return settings.machine(counts.shape[0]).fit(counts)
+    @property
+    def _trained_rows(self) -> Ints:
+        return self._run.distinct[self._run.trained_on[self._run.distinct]]
 
     def try_seeds(self, watch: Watch | None = None) -> pd.DataFrame:
-        """Each `topic`'s mean `overlap` with its like under other seeds, and its `returns`."""
-        run, count = self._run, len(self._run.topic_sizes)
-        rows = run.distinct[run.trained_on[run.distinct]]
-        counts, overlaps = run.model_counts[rows], np.zeros((SEEDS, count))
+        """Train the topics with other seeds, and give `returns`."""
+        run, others = self._run, []
+        counts, count = run.model_counts[self._trained_rows], len(run.topic_model.units)
         for turn in range(SEEDS):
+            settings = replace(run.settings, n_topics=count, seed=run.settings.seed + turn + 1)
             if watch:
-                watch(turn / SEEDS, f"Training with seed {run.settings.seed + turn + 1}")
-            again = self._fit(counts, count, turn + 1).labels_
-            overlaps[turn] = best_overlaps(run.topics[rows], again, count)
+                watch(turn / SEEDS, f"Training with seed {settings.seed}")
+            # The same codes would give the same start, so they too are trained again.
+            codes = settings.encoder().fit_transform(counts) if settings.init == "codes" else None
+            others.append(settings.machine().fit_predict(counts, codes=codes))
+        self._others = others
+        return self._compared()
+
+    @property
+    def returns(self) -> pd.DataFrame | None:
+        """Each `topic`'s mean `overlap` with its like under other seeds, and its `returns`."""
+        return self._compared() if self._others else None
+
+    def _compared(self) -> pd.DataFrame:
+        sizes, own = self._topics.sizes, self._topics.numbers[self._trained_rows]
+        overlaps = np.array([best_overlaps(own, other, len(sizes)) for other in self._others])
         found = {"overlap": overlaps.mean(axis=0), "returns": (overlaps >= SAME_TOPIC).sum(axis=0)}
-        self.returns = pd.DataFrame({"topic": range(count), "articles": run.topic_sizes} | found)
-        return self.returns
+        return pd.DataFrame({"topic": range(len(sizes)), "articles": sizes} | found)
 
     def sweep(self, watch: Watch | None = None) -> pd.DataFrame:
         """For each number of `topics`: `separation`, `coherence`, `diversity` and if `suggested`.
 
-        Separation is the modularity of the graph of each article's nearest by TF-IDF. Too few
-        topics keep neighbours together by chance alone, and too many part them.
+        Separation is what chooses the number when none is given: see `topic_count.separations`.
         """
-        from newsloom.models.neighbours import sparse_neighbours
+        from newsloom.models.helmholtz.topic_count import separations
 
-        rows = self._run.sample(SWEEP_ARTICLES)
-        counts = self._run.model_counts[rows]
-        counts = counts[:, np.flatnonzero(article_counts(counts))]
-        neighbours = sparse_neighbours(self._run.tfidf[rows], min(10, len(rows) // 5))[0]
-        most = max(len(rows) // _ARTICLES_A_TOPIC - self._run.settings.spare_units, 2)
-        sizes, found = [size for size in _SIZES if size <= most], []
+        run, rng = self._run, np.random.default_rng(self._run.settings.seed)
+        rows = rng.permutation(run.sample(SWEEP_ARTICLES))
+        apart = separations(run.unit_codes[rows], run.tfidf[rows], rng)
+        best, counts = max(apart, key=apart.__getitem__), run.model_counts[rows]
+        sizes, found = sorted({best, *apart.keys() & _SIZES}), []
         for done, size in enumerate(sizes):
             if watch:
                 watch(done / len(sizes), f"Trying {size} topics")
-            machine = self._fit(counts, size, 0)
-            words, apart = machine.model_.top_words(), modularity(machine.labels_, neighbours)
-            found.append([size, apart, coherence(counts, words).mean(), diversity(words)])
+            start = Settings(n_topics=size, n_starts=1, steps=0).machine()
+            words = start.fit(counts, codes=run.codes[rows]).model_.top_words()
+            found.append([size, apart[size], coherence(counts, words).mean(), diversity(words)])
         table = pd.DataFrame(found, columns=["topics", "separation", "coherence", "diversity"])
-        self.sizes = table.assign(suggested=table.index == table["separation"].idxmax())
+        self.sizes = table.assign(suggested=table["topics"] == best)
         return self.sizes
 
     def suggestion(self) -> tuple[int, int, int]:

@@ -87,7 +87,9 @@ ADVANCED = {
     "Helmholtz machine": [
         Option("inputs", "Inputs", "choice", {"counts": "Counts", "binary": "Binary"}),
         Option("weighting", "Weighting", "choice", {"tfidf": "TF-IDF", "none": "None"}),
-        Option("init", "Start", "choice", {"lsa": "Informed (LSA)", "random": "Random"}),
+        Option("init", "Start", "choice", {"codes": "The codes", "lsa": "LSA", "random": "Random"}),
+        Option("rule", "Rule", "choice", {"reweighted": "Reweighted", "plain": "The paper's"}),
+        Option("n_starts", "Starts to try", "optional", least=1, most=100),
         Option("steps", "Wake-sleep updates", "optional"),
         Option("spare_units", "Spare units", "whole", most=20),
         Option("background", "Background unit", "switch"),

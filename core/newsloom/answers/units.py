@@ -4,11 +4,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
+from newsloom.answers.topic_units import TopicUnits
 from newsloom.answers.unit_layer import UnitLayer
 from newsloom.arrays import Bools, Floats, Ints, Sparse, unit_rows
+from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
 from newsloom.models.weighting import presence, to_length
 
@@ -21,52 +22,28 @@ class Units:
 
     def __init__(self, answers: "Answers") -> None:
         self._answers, self._layers = answers, dict[str, UnitLayer]()
+        self._topics = Cached[TopicUnits]()
         depths = range(1, len(answers.run.settings.layer_sizes) + 1)
         self.titles = {"topics": "Topics", "code": "Code"} | {
             f"rbm-{d}": f"RBM {d}" for d in depths
         }
+
+    @property
+    def topics(self) -> TopicUnits:
+        answers = self._answers
+        return self._topics.get(lambda: TopicUnits(answers, "topics"), answers.topics.division)
 
     def layer(self, key: str = "topics") -> UnitLayer:
         if key not in self.titles:
             raise NewsloomError(
                 f"There is no layer {key!r}. Choose from: {', '.join(self.titles)}."
             )
+        if key == "topics":
+            return self.topics
         if key not in self._layers:
-            kind = {"topics": TopicUnits, "code": CodeUnits}.get(key, RBMUnits)
+            kind = CodeUnits if key == "code" else RBMUnits
             self._layers[key] = kind(self._answers, key)
         return self._layers[key]
-
-
-class TopicUnits(UnitLayer):
-    definition = "P(w|z) is the unit's generative odds for each word, normalised."
-    measure = "Fit to the topic (nats a word, over the corpus's)"
-
-    @property
-    def size(self) -> int:
-        return len(self.run.topic_model.units)
-
-    def activate(self, counts: Sparse, units: slice = slice(None)) -> Floats:
-        return self.run.topic_model.evidence(counts)[:, units]
-
-    def distributions(self, units: Ints, low_end: bool = False) -> tuple[Floats, Floats]:
-        model = self.run.topic_model
-        return model.word_probabilities[units], model.corpus / model.corpus.sum()
-
-    def members(self, unit: int, low_end: bool = False) -> Bools:
-        return np.asarray(self.run.topics == unit)
-
-    def _use(self) -> Floats:
-        return self.run.topic_sizes / len(self.run.distinct)
-
-    def _dead(self, use: Floats) -> Bools:
-        return np.asarray(use == 0)
-
-    def triggers(self, unit: int, count: int = 15, low_end: bool = False) -> pd.DataFrame:
-        """The recognition network's weights, each times its word's mean in the topic's articles."""
-        model, rows = self.run.topic_model, self._rows[self.members(unit)[self._rows]]
-        usual = np.asarray(model.inputs(self.run.model_counts[rows]).sum(axis=0)).ravel()
-        effect = model.networks.weights[:, model.units[unit]] * usual / max(len(rows), 1)
-        return self._strongest(effect, count)
 
 
 class CodeUnits(UnitLayer):

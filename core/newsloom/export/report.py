@@ -15,7 +15,6 @@ from newsloom.answers.evaluation import SYNTHETIC
 from newsloom.answers.health import shown
 from newsloom.answers.imports import invented_note
 from newsloom.charts import plots, scores
-from newsloom.corpus.articles import headlines
 from newsloom.runs.run import Run
 
 _STYLE = """
@@ -113,23 +112,15 @@ def _map(answers: Answers) -> list[str]:
 
 
 def _topics(answers: Answers) -> list[str]:
-    run = answers.run
-    layer, rows = answers.units.layer(), run.sample(tables.MOST_DRAWN)
+    layer = answers.units.layer()
     units = layer.overview()
-    fit = pd.DataFrame(run.topic_model.evidence(run.model_counts[rows]), rows)
-    # The very best fits are the shortest texts, so the example comes from a little further down.
-    examples = {
-        topic: own[topic].sort_values().index[len(own) * 9 // 10]
-        for topic, own in fit.groupby(run.topics[rows])
-    }
-    chosen = headlines(run.articles.iloc[list(examples.values())]).set_axis(list(examples))
     table = pd.DataFrame(
         {
             "topic": layer.titles(),
-            "articles": run.topic_sizes.astype(float),
+            "articles": answers.topics.sizes.astype(float),
             "share": units["use"].map("{:.0%}".format),
             "words": units["words"].map(", ".join),
-            "example": chosen.reindex(units.index, fill_value=""),
+            "example": answers.topics.table()["headline"],
         }
     )
     parts = [_table(table)]
@@ -196,7 +187,7 @@ def _settings(run: Run) -> list[str]:
             return ", ".join(map(str, value)) or "none"
         return "automatic" if value is None else str(value)
 
-    values = asdict(run.settings) | {"n_topics": len(run.topic_sizes)}
+    values = asdict(run.settings) | {"n_topics": len(run.topic_model.units)}
     table = pd.DataFrame({"setting": list(values), "value": map(spelt, values.values())})
     half = -(-len(table) // 2)
     versions = ", ".join(f"{name} {number}" for name, number in run.record["versions"].items())

@@ -41,7 +41,7 @@ class Trained:
         steps = [int(name.removeprefix("topics.")) for name in kept if name.startswith("topics.")]
         return cls(
             run.encoder,
-            run.topic_model,
+            answers.units.topics.model,
             run.stored_articles,
             run.model_counts,
             run.words,

@@ -27,10 +27,9 @@ _WATCH = {
 
 
 def small_machine(units: int, seed: int, init: str = "random", **more: Any) -> HelmholtzMachine:
-    """The paper's machine: plain counts, and no background unit."""
-    return HelmholtzMachine(
-        units, init=init, weighting="none", background=False, random_state=seed, **more
-    )
+    """The paper's machine: raw counts, the plain rule, and no background unit."""
+    paper: dict[str, Any] = {"rule": "plain", "weighting": "none", "background": False}
+    return HelmholtzMachine(units, init=init, random_state=seed, **(paper | more))
 
 
 def free_energy(model: TopicModel, material: Material) -> float:

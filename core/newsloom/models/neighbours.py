@@ -5,7 +5,8 @@ from scipy import sparse
 
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
 from newsloom.models.compute.kernels import kernel
-from newsloom.models.compute.threads import matmul, share
+from newsloom.models.compute.threads import share
+from newsloom.models.k_means import spherical_k_means
 
 _BLOCK = 256
 # Up to this many rows, comparing with all of them is no dearer than searching cells.
@@ -80,13 +81,7 @@ def _cell_centres(points: Floats) -> Floats:
     """A few rounds of spherical K-means on an even sample."""
     cells = min(len(points) // _CELL_ROWS, _EXACT_ROWS)
     sample = points[np.linspace(0, len(points) - 1, cells * 40).astype(int)]
-    centres: Floats = sample[::40]
-    for _ in range(5):
-        nearest = matmul(sample, centres.T).argmax(axis=1)
-        centres = np.zeros_like(centres)
-        np.add.at(centres, nearest, sample)
-        centres = unit_rows(centres)
-    return centres
+    return spherical_k_means(sample, sample[::40], rounds=5)[1]
 
 
 def _by_cell(cells: Ints, count: int) -> list[Ints]:

@@ -58,7 +58,12 @@ class Monitor:
                 progress = Progress(stage, step, steps, measure(), top_words and top_words())
                 self.history.append(progress)
                 self._check(progress)
-            self.stopped = bool(self._callback and self._callback(progress))
+            self.report(progress)
+
+    def report(self, progress: Progress) -> bool:
+        """Tell the callback, and return whether it has asked to stop."""
+        self.stopped = self.stopped or bool(self._callback and self._callback(progress))
+        return self.stopped
 
     def _check(self, now: Progress) -> None:
         first = next(each for each in self.history if each.stage == now.stage)

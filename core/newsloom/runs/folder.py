@@ -27,7 +27,8 @@ class RunFolder:
     @property
     def settings(self) -> Settings:
         with loading(self.folder / "request.json"):
-            return Settings(**read_json(self.folder / "request.json")["settings"])
+            stored = read_json(self.folder / "request.json")["settings"]
+            return Settings(**({"rule": "plain"} | stored))  # the only rule of version 0.1
 
     @property
     def created(self) -> str:

@@ -121,6 +121,11 @@ class Run:
         """Which articles were there when the run was trained."""
         return np.asarray(self.positions < self.record["articles"])
 
+    @property
+    def settled(self) -> Bools:
+        """Which articles keep a topic however ill it fits: the training's, and version 0.1's."""
+        return np.asarray(self.trained_on | (self.table.imports <= self.record.get("settled", 0)))
+
     @cached_property
     def counter(self) -> WordCounter:
         """With every word of the project: those of later articles follow the training's."""
@@ -180,7 +185,7 @@ class Run:
 
     @cached_property
     def topics(self) -> Ints:
-        """Each article's topic, or -1 where it has none."""
+        """Each article's nearest trained topic, or -1. What is shown is `Answers.topics`."""
         return self._column("topic")
 
     @cached_property
@@ -207,11 +212,6 @@ class Run:
                 f"Run {self.number} knows none of the words of the present articles. Train again."
             )
         return rows
-
-    @property
-    def topic_sizes(self) -> Ints:
-        """Articles in each topic, with copies counted once."""
-        return np.bincount(self.topics[self.distinct], minlength=len(self.topic_model.units))
 
     @cached_property
     def _shuffled(self) -> Ints:

@@ -20,11 +20,13 @@ PRESETS: dict[str, dict[str, Any]] = {
         "epochs": 10,
         "learning_rate": 0.05,
         "fine_tune": False,
+        "init": "lsa",  # These codes are too coarse to start the topics from.
     },
     "chang-zhang": {
         "max_words": 2000,
         "stem": False,
         "init": "random",
+        "rule": "plain",
         "steps": 1000,
         "weighting": "none",
         "background": False,
@@ -55,9 +57,11 @@ class Settings:
     units: str = "softmax"
     learning_rate: float = 0.006
 
-    n_topics: int | None = None  # by default 10, or fewer for a handful of articles
+    n_topics: int | None = None  # by default chosen from the articles
     inputs: str = "counts"
-    init: str = "lsa"
+    init: str = "codes"
+    rule: str = "reweighted"
+    n_starts: int | None = None
     steps: int | None = None
     weighting: str = "tfidf"
     background: bool = True
@@ -82,9 +86,6 @@ class Settings:
             )
         return cls(preset, **(PRESETS[preset] | changes))
 
-    def topics_for(self, articles: int) -> int:
-        return max(2, min(10, articles // 8)) if self.n_topics is None else self.n_topics
-
     def tokenizer(self) -> "Tokenizer":
         from newsloom.text.tokenize.tokenizer import Tokenizer
 
@@ -98,9 +99,18 @@ class Settings:
         names = ("layer_sizes", "epochs", "batch_size", "fine_tune", "units", "learning_rate")
         return RBMEncoder(random_state=self.seed, **{name: getattr(self, name) for name in names})
 
-    def machine(self, articles: int) -> "HelmholtzMachine":
+    def machine(self) -> "HelmholtzMachine":
         from newsloom.models.helmholtz.estimator import HelmholtzMachine
 
-        names = ("inputs", "init", "steps", "weighting", "background", "spare_units")
+        names = (
+            "inputs",
+            "init",
+            "rule",
+            "n_starts",
+            "steps",
+            "weighting",
+            "background",
+            "spare_units",
+        )
         chosen = {name: getattr(self, name) for name in names}
-        return HelmholtzMachine(self.topics_for(articles), random_state=self.seed, **chosen)
+        return HelmholtzMachine(self.n_topics, random_state=self.seed, **chosen)

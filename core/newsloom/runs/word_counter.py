@@ -10,6 +10,7 @@ import pandas as pd
 from newsloom.arrays import Sparse
 from newsloom.storage.files import loading, read_json, read_table, write_json, write_table
 from newsloom.text.duplicates.passages import Passage, strip_passages
+from newsloom.text.naming.capitals import with_usual_capitals
 from newsloom.text.prepare import Prepared
 from newsloom.text.tokenize.stream import TokenStream
 from newsloom.text.tokenize.tokenizer import Tokenizer
@@ -34,6 +35,11 @@ class WordCounter:
         every = choose_vocabulary(stream, None, min_articles=1)
         table = pd.concat([_as_table(chosen), _as_table(every)]).drop_duplicates("terms")
         return cls(prepared.tokenizer, prepared.left_out, _from_table(table), len(chosen))
+
+    def spelt_as_in(self, texts: Sequence[str]) -> "WordCounter":
+        """The same counter, with each word in the capitals that these texts usually give it."""
+        words = with_usual_capitals(self.vocabulary.words, texts)
+        return replace(self, vocabulary=replace(self.vocabulary, words=words))
 
     def new_words(self, stream: TokenStream) -> pd.DataFrame:
         """A table of the stream's words that are not in the vocabulary."""

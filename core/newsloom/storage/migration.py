@@ -62,6 +62,8 @@ def migrate(folder: Path, edits: Format1Edits | None = None) -> None:
     for run in layout.run_folders(folder):
         with suppress(files.DamageError):  # A damaged run says so when it is opened.
             _add_fingerprints(run, by_id)
+            record = run / "models" / "record.json"  # The imports so far keep their topics.
+            files.write_json(record, files.read_json(record) | {"settled": len(reports)})
     for own_path in [*layout.own_paths(folder), *layout.run_folders(folder)]:
         files.make_private(own_path)
     files.write_json(

@@ -14,7 +14,7 @@ from newsloom.text.prepare import prepare
 from newsloom.text.vocabulary import choose_vocabulary
 
 FEWEST_ARTICLES = 10
-MOST_TOPICS = 200
+_FEWEST_TOPICS, MOST_TOPICS = 2, 200
 
 
 def check_distinct(settings: Settings, distinct: int) -> None:
@@ -26,9 +26,9 @@ def check_distinct(settings: Settings, distinct: int) -> None:
             "Add more articles."
         )
     most = min(MOST_TOPICS, distinct // 2) - settings.spare_units
-    if settings.topics_for(distinct) > most:
+    if (topics := settings.n_topics or _FEWEST_TOPICS) > most:
         raise NewsloomError(
-            f"{settings.topics_for(distinct):,} topics are too many for {distinct:,} different "
+            f"{topics:,} topics are too many for {distinct:,} different "
             f"articles. Ask for {most} or fewer."
         )
 
@@ -37,7 +37,7 @@ def check_training(settings: Settings, articles: pd.DataFrame) -> None:
     """Quick for any corpus that passes, however large."""
     settings.tokenizer()
     settings.encoder().check_parameters()
-    settings.machine(len(articles)).check_parameters()
+    settings.machine().check_parameters()
     check_whole("max_words", settings.max_words, 1)
     few = len(articles) < FEWEST_ARTICLES
     check_distinct(settings, len(set(full_texts(articles))) if few else len(articles))
@@ -47,7 +47,7 @@ def check_training(settings: Settings, articles: pd.DataFrame) -> None:
 
 def _check_words(settings: Settings, articles: pd.DataFrame) -> None:
     """Read ever more of the articles, until there are clearly enough with words or no more."""
-    for size in (50 + 3 * settings.topics_for(len(articles)), 2000, len(articles)):
+    for size in (50 + 3 * (settings.n_topics or _FEWEST_TOPICS), 2000, len(articles)):
         try:
             part = articles.iloc[:size]
             prepared = prepare(full_texts(part), settings.tokenizer(), settings.restored_passages)

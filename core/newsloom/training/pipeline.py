@@ -101,17 +101,17 @@ def _train(store: Store, job: Job, tracker: Tracker) -> None:
     began, settings, stored = time.monotonic(), job.settings, store.article_table
     articles = stored.frame
     tracker.plan(settings, articles)
-    prepared = prepare(
-        full_texts(articles), settings.tokenizer(), settings.restored_passages, tracker.reading
-    )
-    counter = WordCounter.learn(prepared, settings.max_words)
+    texts = full_texts(articles)
+    prepared = prepare(texts, settings.tokenizer(), settings.restored_passages, tracker.reading)
+    counter = WordCounter.learn(prepared, settings.max_words).spelt_as_in(texts)
+    del texts  # As large as the corpus, and not needed again.
     counts = counter.vocabulary.counts(prepared.stream)
     seen = counter.for_models(counts)
     rows = prepared.distinct[has_words(seen)[prepared.distinct]]
     check_distinct(settings, len(rows))
     distinct = seen[rows]
 
-    machine, encoder = settings.machine(len(rows)), settings.encoder()
+    machine, encoder = settings.machine(), settings.encoder()
     topic_steps: dict[int, Any] = {}
 
     def follow_topics(progress: Progress) -> None:
@@ -121,16 +121,16 @@ def _train(store: Store, job: Job, tracker: Tracker) -> None:
 
     encoder.fit(distinct, callback=tracker.learning)
     shown = distinct[encoder.snapshot_rows_]
-    machine.fit(distinct, callback=follow_topics)
+    codes = encoder.transform(seen)
+    if not np.isfinite(codes).all():
+        raise NewsloomError("Training diverged: the codes are not finite. Lower the learning rate.")
+    machine.fit(distinct, callback=follow_topics, codes=codes[rows])
 
     tracker.saving(
         [[counter.vocabulary.words[i] for i in row] for row in machine.model_.top_words()]
     )
     table = pd.DataFrame({"fingerprint": stored.fingerprints, "topic": machine.predict(seen)})
     table = table.assign(copy_of=prepared.copy_of, family_of=prepared.family_of)
-    codes = encoder.transform(seen)
-    if not np.isfinite(codes).all():
-        raise NewsloomError("Training diverged: the codes are not finite. Lower the learning rate.")
     Batch(table, codes, {"counts": counts, "pairs": counter.pairs(prepared.stream)}).save(
         job.folder, 0
     )

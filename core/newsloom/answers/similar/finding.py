@@ -89,11 +89,11 @@ class Similar:
         return int(np.isin(self.run.copy_of, self.run.copy_of[query.rows]).sum() - len(query.rows))
 
     def topic_of(self, query: Query) -> str:
-        """The title of a typed text's topic. Empty where the models cannot place it."""
+        """The title of a typed text's topic. Empty where it fits none."""
         if not query.placed:
             return ""
-        topic = self.run.topic_model.assign(self.run.counter.for_models(query.counts))[0]
-        return self._answers.units.layer().titles()[int(topic)]
+        topic = int(self._answers.topics.of_counts(query.counts)[0])
+        return self._answers.topics.titles[topic] if topic >= 0 else ""
 
     def _space(self, query: Query, meaning: str) -> tuple[Floats | Sparse, Floats | Sparse]:
         """Every article's unit vector in this sense of similar, and those of the query."""
@@ -162,8 +162,8 @@ class Similar:
                 score=np.minimum(scores[rows], 1).astype(float),
                 match=np.take(ranking.GRADES, self._grades(query, rows)),
                 shared=pd.Series(shared, rows, dtype=object),
-                topic=run.topics[rows],
-                topic_name=[names.get(topic, "") for topic in run.topics[rows]],
+                topic=self._answers.topics.numbers[rows],
+                topic_name=[names.get(topic, "") for topic in self._answers.topics.numbers[rows]],
                 folded=pd.Series(self._folded(rows, scores > -np.inf, fold), rows, dtype=object),
             )
         )

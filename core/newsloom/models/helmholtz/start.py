@@ -2,14 +2,15 @@
 
 import numpy as np
 from scipy import sparse
-from sklearn.cluster import kmeans_plusplus
 
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
 from newsloom.models.helmholtz.wake_sleep import Networks
+from newsloom.models.k_means import ever_fewer
 from newsloom.models.lsa import lsa
 
-_RESTARTS = 6
-_ROUNDS = 25
+# K-means begins with three times the clusters that are wanted, or this many more if that is fewer.
+_MOST_SURPLUS = 40
+_CLUSTERED = 12_000  # articles that decide the centres; the rest join the nearest
 
 
 def mean_counts(inputs: Sparse) -> Floats:
@@ -52,31 +53,26 @@ def _odds(topics: Floats, background: Floats, replicas: int) -> Floats:
     return np.asarray(on / (1 - on), np.float32)
 
 
-def lsa_clusters(
-    vectors: Sparse, neighbours: tuple[Ints, Floats], count: int, rng: np.random.Generator
-) -> Ints:
-    """K-means on a small LSA, in which each article stands where its neighbours do."""
-    points = unit_rows(lsa(vectors, max(10, 3 * count), rng))
+def surplus(units: int) -> int:
+    """How many more units or clusters to begin with, where they are then joined down to `units`."""
+    return min(2 * units, _MOST_SURPLUS)
+
+
+def smoothed_lsa(
+    vectors: Sparse, neighbours: tuple[Ints, Floats], size: int, rng: np.random.Generator
+) -> Floats:
+    """A small LSA, in which each article stands where its neighbours do."""
     ids, cosines = neighbours
     starts = np.arange(len(ids) + 1) * ids.shape[1]
     links = sparse.csr_matrix(
         (np.maximum(cosines, 1e-3).ravel(), ids.ravel(), starts), shape=(len(ids), len(ids))
     )
-    points = unit_rows((links + links.T) @ points)
-    tries = [_spherical_k_means(points, count, rng) for _ in range(_RESTARTS)]
-    return max(tries, key=lambda found: found[0])[1]
+    return unit_rows((links + links.T) @ unit_rows(lsa(vectors, size, rng)))
 
 
-def _spherical_k_means(points: Floats, count: int, rng: np.random.Generator) -> tuple[float, Ints]:
-    """The fit (higher is better) and each point's cluster."""
-    centres, _ = kmeans_plusplus(points[:3000], count, random_state=int(rng.integers(2**31)))
-    rows = np.arange(len(points) + 1)
-    clusters = np.full(len(points), -1)
-    for _ in range(_ROUNDS):
-        before, clusters = clusters, (points @ centres.T).argmax(axis=1)
-        ones = np.ones(len(points), np.float32)
-        sums = sparse.csc_matrix((ones, clusters, rows), shape=(count, len(points))) @ points
-        centres = unit_rows(sums)
-        if np.mean(before != clusters) < 0.002:
-            break
-    return float(np.linalg.norm(sums, axis=1).sum()), clusters
+def clusters_of(points: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """Each point's cluster. The points have length one, and are in random order."""
+    some = points[:_CLUSTERED]
+    steps = ever_fewer(some, min(count + surplus(count), len(some)), rng)
+    centres = next(centres for _, centres in steps if len(centres) == count)
+    return np.asarray((points @ centres.T).argmax(axis=1))

@@ -1,4 +1,4 @@
-"""A Helmholtz machine with its view of word counts: how it is trained, and how it is then used."""
+"""A Helmholtz machine with its view of word counts, as it is stored and used."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,14 +8,10 @@ import numpy as np
 
 from newsloom.arrays import Floats, Ints, Sparse, stored_fields, top_indices
 from newsloom.models.compute.algebra import product
-from newsloom.models.compute.optimiser import Optimiser
-from newsloom.models.helmholtz.wake_sleep import Networks, Phase
-from newsloom.models.training import annealed, batches
+from newsloom.models.helmholtz.wake_sleep import Networks
 from newsloom.models.weighting import has_words, presence, tfidf, to_length, with_values
 
 _LENGTH = 50
-_BATCH = 256
-_SLEEP_RATE = 0.05
 
 
 @dataclass(frozen=True)
@@ -103,46 +99,3 @@ def relevance(probabilities: Floats, baseline: Floats, weight: float = RELEVANCE
         return np.asarray(np.log(probabilities + 1e-20))
     excess = np.maximum(probabilities - baseline, 1e-9 * probabilities)
     return np.asarray(np.log(excess + 1e-30) - (1 - weight) * np.log(baseline + 1e-12))
-
-
-class WakeSleepTrainer:
-    """Feeds the networks their batches. Training is `step()`, over and over.
-
-    With `neighbours`, the wake phase blends each article with two of its own for the first half of
-    the steps. Otherwise its rare words, once learned by a topic, would hold it there for good.
-    """
-
-    def __init__(
-        self,
-        networks: Networks,
-        inputs: Sparse,
-        neighbours: Ints | None,
-        rate: float,
-        steps: int | None,
-        rng: np.random.Generator,
-    ) -> None:
-        self.networks, self.inputs, self.neighbours = networks, inputs, neighbours
-        self.rate, self.steps, self.rng = rate, steps, rng
-        self.done = 0
-        self._batches = batches(inputs.shape[0], _BATCH, rng)
-        self._optimiser = Optimiser(networks.recognition_parameters)
-
-    def wake(self, rows: Ints | None = None) -> Phase:
-        """A wake phase, on the next batch or on these rows."""
-        rows = next(self._batches) if rows is None else rows
-        batch = self.inputs[rows]
-        if self.neighbours is not None and (self.steps is None or 2 * self.done < self.steps):
-            for columns in self.rng.integers(self.neighbours.shape[1], size=(2, len(rows))):
-                batch = batch + self.inputs[self.neighbours[rows, columns]]
-            batch.data /= 3
-        return self.networks.wake(batch, annealed(self.rate, self.done, self.steps), self.rng)
-
-    def sleep(self) -> Phase:
-        rate = annealed(_SLEEP_RATE, self.done, self.steps)
-        return self.networks.sleep(_BATCH, self._optimiser, rate, self.rng)
-
-    def step(self) -> tuple[Phase, Phase]:
-        """Sleep, then wake: recognition has to learn something before it is any use."""
-        dreamt, seen = self.sleep(), self.wake()
-        self.done += 1
-        return dreamt, seen

@@ -5,6 +5,7 @@ exp(w_ji) for word i, S_i, and each of the word's replicas is on with probabilit
 (equation 4). Recognition: a sigmoid of the word counts (equation 3).
 
 One thing is added to the paper: a background unit, always on, for the words that all topics share.
+`reweighting.py` holds the other wake phase, which the defaults use.
 """
 
 from dataclasses import dataclass
@@ -17,11 +18,14 @@ from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.models.compute import kernels
 from newsloom.models.compute.algebra import Outer, coin_flips, product, sigmoid
 from newsloom.models.compute.optimiser import Optimiser
-from newsloom.models.compute.threads import matmul, share
-from newsloom.models.weighting import row_sums
+from newsloom.models.compute.threads import matmul
+from newsloom.models.weighting import row_sums, with_values
 
 _LEAST_ODDS = 1e-12
 _LEAST_PRIOR = 1e-3
+# With every unit on, most words' odds stay below this, where a series is right to 1 part in 2,500.
+_RARE_ODDS = 0.02
+_BOUND_DRAWS = 4
 # At full pace, a unit that is slow to find its words is dreamt of less and less, and dies.
 _PRIOR_PACE = 0.03
 
@@ -32,7 +36,7 @@ class Phase:
 
     counts: Sparse
     recognised: Floats  # q(z = 1 | counts)
-    states: Floats  # z: drawn from `recognised` when awake, and from the prior when asleep
+    states: Floats  # z: drawn for the article when awake, and from the prior when asleep
 
 
 @dataclass
@@ -82,13 +86,18 @@ class Networks:
         return sparse.csr_matrix((counts.astype(on.dtype), cells % shape[1], starts), shape=shape)
 
     def wake(self, counts: Sparse, rate: float, rng: np.random.Generator) -> Phase:
-        """Recognise real articles, and make the generative network likelier to produce them.
+        """Recognise real articles, and make the generative network likelier to produce them."""
+        recognised = self.recognise(counts)
+        states = coin_flips(recognised, rng)
+        self.learn_to_generate(counts, states, rate)
+        return Phase(counts, recognised, states)
+
+    def learn_to_generate(self, counts: Sparse, states: Floats, rate: float) -> None:
+        """Climb log p(counts, states).
 
         The gradient for exp(w) is divided by each unit's exposure, which gives rare and common
         words alike a step of `rate` times the way to the batch's own best value.
         """
-        recognised = self.recognise(counts)
-        states = coin_flips(recognised, rng)
         seen, exposure = self.generative_gradient(counts, states)
         usual = np.append(self.prior, 1) * len(states)
         steps = rate / (self.replicas * np.maximum(usual, _with_background(states).sum(axis=0)))
@@ -100,7 +109,6 @@ class Networks:
         np.maximum(self.odds, _LEAST_ODDS, out=self.odds)
         self.prior += _PRIOR_PACE * rate * (states.mean(axis=0) - self.prior)
         np.clip(self.prior, _LEAST_PRIOR, 1 - _LEAST_PRIOR, out=self.prior)
-        return Phase(counts, recognised, states)
 
     def sleep(
         self, dreams: int, optimiser: Optimiser, rate: float, rng: np.random.Generator
@@ -125,41 +133,51 @@ class Networks:
         kernels.add_to_active(*_active(on), rows, counts.indices, shares, seen)
         distinct, _, repeats = _distinct(on)
         weighted = (distinct * (self.replicas * repeats)[:, None]).T.astype(on.dtype)
-        exposure = np.empty_like(self.odds)
-
-        def words(start: int, stop: int) -> None:
-            for first in range(start, stop, 1024):  # pieces that stay in the processor's cache
-                piece = slice(first, min(first + 1024, stop))
-                total = distinct @ self.odds[:, piece]
-                total += 1
-                np.matmul(weighted, np.reciprocal(total, out=total), out=exposure[:, piece])
-
-        share(words, self.odds.shape[1], cost=self.odds.size * len(distinct))
+        # For a rare word 1 / (1 + S) is 1 - S, which can be summed over the states first.
+        exposure = weighted.sum(axis=1, keepdims=True) - matmul(weighted @ distinct, self.odds)
+        common = self._common_words()
+        exposure[:, common] = weighted @ (1 / (1 + distinct @ self.odds[:, common]))
         return seen, exposure
 
     @staticmethod
-    def recognition_gradient(dreamt: Phase) -> tuple[Outer, Floats]:
-        """d log q(states | counts), a mean over the dreams: the delta rule."""
-        errors = (dreamt.states - dreamt.recognised) / len(dreamt.states)
-        return Outer(dreamt.counts, errors), errors.sum(axis=0)
+    def recognition_gradient(phase: Phase) -> tuple[Outer, Floats]:
+        """d log q(states | counts), a mean over the rows: the delta rule."""
+        errors = (phase.states - phase.recognised) / len(phase.states)
+        return Outer(phase.counts, errors), errors.sum(axis=0)
 
     def log_likelihood(self, counts: Sparse, states: Floats) -> Floats:
-        """log p(counts | states), for each row."""
-        on = _with_background(states)
+        """log p(counts | states), for each row. `states` may be (draws, rows, units)."""
+        on = _with_background(states.reshape(-1, states.shape[-1]))
         rows, n = _row_of_entry(counts), counts.data
         orders = gammaln(self.replicas + 1) - gammaln(n + 1) - gammaln(self.replicas - n + 1)
-        present = n * np.log(self._odds_at(on, rows, counts.indices)) + orders
+        present = [
+            row_sums(with_values(counts, n * np.log(self._odds_at(own, rows, counts.indices))))
+            for own in np.split(on, len(on) // counts.shape[0])
+        ] + row_sums(with_values(counts, orders))
         distinct, which, _ = _distinct(on)
-        totals = matmul(distinct, self.odds)
-        totals += 1
-        absent = self.replicas * np.log(totals, out=totals).sum(axis=1)
-        return np.asarray(np.bincount(rows, present, len(on)) - absent[which])
+        # For a rare word log(1 + S) is S - S^2 / 2, which can be summed over the words first.
+        common, rare = self._common_words(), self.odds.copy()
+        rare[:, common] = 0
+        absent = np.log1p(distinct @ self.odds[:, common]).sum(axis=1)
+        absent += ((rare.sum(axis=1) - distinct @ (rare @ rare.T) / 2) * distinct).sum(axis=1)
+        return np.asarray(present.ravel() - self.replicas * absent[which]).reshape(
+            states.shape[:-1]
+        )
 
-    def free_energy(self, counts: Sparse, rng: np.random.Generator) -> Floats:
-        """A one-draw estimate, for each row, of the upper bound on -log p(counts) (equation 2)."""
+    def _common_words(self) -> Ints:
+        return np.flatnonzero(self.odds.sum(axis=0) > _RARE_ODDS)
+
+    def free_energy(self, counts: Sparse, rng: np.random.Generator, draws: int = 1) -> Floats:
+        """An estimate, for each row, of the upper bound on -log p(counts) (equation 2)."""
         q = np.clip(self.recognise(counts), 1e-6, 1 - 1e-6)
         divergence = q * np.log(q / self.prior) + (1 - q) * np.log((1 - q) / (1 - self.prior))
-        return np.asarray(divergence.sum(axis=1) - self.log_likelihood(counts, coin_flips(q, rng)))
+        states = coin_flips(np.tile(q, (draws, 1, 1)), rng)
+        return np.asarray(divergence.sum(axis=1) - self.log_likelihood(counts, states).mean(axis=0))
+
+    def bound(self, counts: Sparse) -> float:
+        """The free energy in nats a word, always from the same draws, to be comparable."""
+        energy = self.free_energy(counts, np.random.default_rng(0), _BOUND_DRAWS)
+        return float(energy.sum() / counts.sum())
 
     def reconstruction_error(self, counts: Sparse) -> float:
         """Cross-entropy, in nats a word, of articles under the words of their recognised units."""

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from newsloom.text.tokenize.normalise import normalise
 
 _WORD = re.compile(r"[^\W\d_][\w&]*(?:\.[^\W\d_]\b)*")
 _SENTENCE_END = re.compile(r"(?<![A-Z])[.!?:]\W*\s|[\"“]|\n\s|\s{3}")
@@ -10,6 +12,8 @@ _SENTENCE_END = re.compile(r"(?<![A-Z])[.!?:]\W*\s|[\"“]|\n\s|\s{3}")
 _SMALL_WORDS = 0.4
 # A sentence's first word and a headline's words count only where nothing better was seen.
 _WEAK_EVIDENCE = 0.001
+# Reading this much of a corpus meets every word that is likely to be shown.
+_MOST_TEXTS, _MOST_CHARACTERS = 15_000, 5_000_000
 
 
 def usual_spellings(texts: Iterable[str]) -> dict[str, str]:
@@ -28,6 +32,13 @@ def usual_spellings(texts: Iterable[str]) -> dict[str, str]:
                 doubtful.update(words)
     uses = {word: sure[word] + _WEAK_EVIDENCE * doubtful[word] for word in sure | doubtful}
     return {word.lower(): word for word in sorted(uses, key=uses.__getitem__)}
+
+
+def with_usual_capitals(words: Sequence[str], texts: Sequence[str]) -> list[str]:
+    """Words in lower case, spelt as the openings of a sample of the texts spell them."""
+    some = texts[:: len(texts) // _MOST_TEXTS + 1]
+    spellings = usual_spellings(normalise(text[: _MOST_CHARACTERS // len(some)]) for text in some)
+    return [respell(word, spellings) if word.islower() else word for word in words]
 
 
 def is_prose(words: list[str]) -> bool:

@@ -1,0 +1,131 @@
+"""From an estimator's parameters and a corpus to trainers, and the choice among their starts."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from newsloom.arrays import Floats, Ints, Sparse, unit_rows
+from newsloom.models.helmholtz import start
+from newsloom.models.helmholtz.topic_count import most_topics, separations
+from newsloom.models.helmholtz.topic_model import TopicInputs, TopicModel
+from newsloom.models.helmholtz.trainer import JOINING_ENDS, WakeSleepTrainer
+from newsloom.models.helmholtz.wake_sleep import Networks
+from newsloom.models.neighbours import or_self, sparse_neighbours
+from newsloom.models.weighting import inverse_frequencies, presence, tfidf
+
+if TYPE_CHECKING:
+    from newsloom.models.helmholtz.estimator import HelmholtzMachine
+
+_REPLICAS = 8
+# By whether the start is random, and the rule: the steps, generation's rate and recognition's.
+# From a good start, longer steps would forget the rare words faster than they learn anything.
+_PACES = {
+    (False, "reweighted"): (80, 0.025, 0.02),
+    (False, "plain"): (80, 0.1, 0.05),
+    (True, "reweighted"): (400, 0.3, 0.05),
+    (True, "plain"): (400, 0.2, 0.05),
+}
+_STARTS = {"reweighted": 3, "plain": 1}
+_JUDGED = 2000  # articles on which starts are compared
+_TRIAL = JOINING_ENDS + 0.05  # the share of its steps after which a random start is judged
+_BLENDED = 5  # an article's nearest, from which two are drawn
+# A word in this many articles keeps a quarter of its mean in the background, and a rarer one up to
+# half. Otherwise a topic that happened to see it would take it all, and new articles would suffer.
+_RARE_HOLDERS = 20
+
+
+class Plan:
+    """What all the starts of one fit share. `counts` are the rows to learn from, shuffled."""
+
+    def __init__(
+        self,
+        machine: "HelmholtzMachine",
+        counts: Sparse,
+        codes: Floats | None,
+        rng: np.random.Generator,
+    ) -> None:
+        self._machine, self._rng, self._codes = machine, rng, codes
+        self._random, self._reweighted = machine.init == "random", machine.rule == "reweighted"
+        binary = machine.inputs == "binary"
+        self._counts = presence(counts) if binary else counts
+        self._idf = inverse_frequencies(self._counts)
+        weights = self._idf if machine.weighting == "tfidf" else self._idf[:0]
+        self._view = TopicInputs(1 if binary else _REPLICAS, weights)
+        self._inputs = self._view(self._counts)
+        self._mean = start.mean_counts(self._inputs)
+        steps, rate, self._recognition_rate = _PACES[self._random, machine.rule]
+        self.steps = steps if machine.steps is None else machine.steps
+        self._rate = machine.learning_rate or rate
+        self._rough_units = (machine.n_topics or most_topics(counts.shape[0])) + machine.spare_units
+        self.topics = machine.n_topics or self._best_count()
+        self.units = self.topics + machine.spare_units
+
+    def model(self, networks: Networks) -> TopicModel:
+        return TopicModel(self._view, networks, self._mean, np.arange(self.units))
+
+    def trainer(self, rng: np.random.Generator, surplus: int = 0) -> WakeSleepTrainer:
+        """A trainer at a new start."""
+        shape = (self.units + surplus, self._view.replicas, self._machine.background)
+        if self._random:
+            networks = start.random_start(self._inputs, *shape, rng)
+        else:
+            clusters = start.clusters_of(self._points, self.units, rng)
+            networks = start.informed_start(self._inputs, clusters, *shape)
+        rates = (self._rate, self._recognition_rate)
+        trainer = WakeSleepTrainer(networks, self._inputs, *rates, self.steps, rng, surplus=surplus)
+        trainer.reweighted = self._reweighted
+        if self._machine.weighting == "tfidf" and (self._reweighted or not self._random):
+            trainer.neighbours = self._neighbours[0][:, :_BLENDED]
+        if self._machine.background and self._reweighted and not self._random:
+            holders = np.bincount(self._counts.indices, minlength=len(self._mean))
+            kept = 0.5 * _RARE_HOLDERS / (_RARE_HOLDERS + holders)
+            trainer.least_background = (kept * self._mean / self._view.replicas).astype(np.float32)
+        return trainer
+
+    def best_trainer(self, stopped: Callable[[], bool]) -> WakeSleepTrainer:
+        """A trainer at the start with the lowest bound, before its first update.
+
+        Random starts all look alike at first, so each is trained for a while to be judged. Under
+        the reweighted rule they begin with surplus units, so that few subjects have to share one.
+        """
+        crowded = self._random and self._reweighted and self.steps > 0
+        surplus = start.surplus(self.units) if crowded else 0
+        starts = self._machine.n_starts or _STARTS[self._machine.rule]
+        if starts == 1:
+            return self.trainer(self._rng, surplus)
+
+        def bound(rng: np.random.Generator) -> float:
+            trainer = self.trainer(deepcopy(rng), surplus)
+            while self._random and trainer.done < _TRIAL * self.steps and not stopped():
+                trainer.step()
+            return trainer.networks.bound(self._inputs[:_JUDGED])
+
+        streams = map(np.random.default_rng, self._rng.integers(2**63, size=starts))
+        return self.trainer(min(streams, key=bound), surplus)
+
+    def _best_count(self) -> int:
+        scores = separations(self._points, self._vectors, self._rng)
+        most = self._counts.shape[0] - self._machine.spare_units
+        return min(max(scores, key=scores.__getitem__), most)
+
+    @cached_property
+    def _vectors(self) -> Sparse:
+        return tfidf(self._counts, self._idf)
+
+    @cached_property
+    def _neighbours(self) -> tuple[Ints, Floats]:
+        """Fewer than a small topic has articles."""
+        near = int(np.clip(self._counts.shape[0] // (3 * self._rough_units), 1, 10))
+        ids, cosines = sparse_neighbours(self._vectors, near)
+        return or_self(ids), cosines
+
+    @cached_property
+    def _points(self) -> Floats:
+        """What an informed start clusters."""
+        if self._codes is not None:
+            return unit_rows(self._codes)
+        size = max(10, 3 * self._rough_units)
+        return start.smoothed_lsa(self._vectors, self._neighbours, size, self._rng)
