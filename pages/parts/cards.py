@@ -12,6 +12,13 @@ from pages.parts import address, navigation
 from pages.parts.text import unwrapped
 
 _LONGEST_SHOWN = 20_000
+_TONE_WORDS = 8
+_TONE_MARKS = {True: "nl-good", False: "nl-bad"}
+_SOURCES = {
+    "lists": "From the word lists",
+    "yours": "One of your words",
+    "learned": "Learned from these articles",
+}
 Marks = Mapping[int, str]  # a word's column, and the class of its highlight
 
 
@@ -31,8 +38,14 @@ def open_row(answers: Answers) -> int | None:
 
 def highlighted(answers: Answers, text: str, marked: Marks, length: int = _LONGEST_SHOWN) -> str:
     """Escaped text with words highlighted. A cut text starts near its first highlight."""
+    found = answers.run.counter.places(text[:_LONGEST_SHOWN]) if marked else []
+    places = [(first, last, marked[column]) for first, last, column in found if column in marked]
+    return _marked_up(text, places, length)
+
+
+def _marked_up(text: str, places: Sequence[tuple[int, int, str]], length: int) -> str:
+    """`places` holds each highlight's start, end and class, in order."""
     whole, text = len(text), text[:_LONGEST_SHOWN]
-    places = [own for own in answers.run.counter.places(text) if own[2] in marked] if marked else []
     start = 0
     if places and places[0][1] > length:
         start = max(text.rfind(" ", places[0][0] - 60, places[0][0] - 20) + 1, places[0][0] - 60)
@@ -40,9 +53,9 @@ def highlighted(answers: Answers, text: str, marked: Marks, length: int = _LONGE
     if end < len(text) and (space := text.rfind(" ", end - 15, end)) > start:
         end = space
     pieces, done = ["…" * (start > 0)], start
-    for first, last, column in places:
+    for first, last, style in places:
         if done <= first and last <= end:
-            word = f'<mark class="{marked[column]}">{escape(text[first:last])}</mark>'
+            word = f'<mark class="{style}">{escape(text[first:last])}</mark>'
             pieces += [escape(text[done:first]), word]
             done = last
     return "".join([*pieces, escape(text[done:end]), "…" * (end < whole)])
@@ -73,6 +86,24 @@ def _chips(answers: Answers, row: int, article: pd.Series) -> str:
     return "".join(found)
 
 
+def tone_words(table: pd.DataFrame) -> str:
+    """Some `words`, each with the sign of its `lean`. Those that were learned are in italics."""
+    marks = [
+        f'<mark class="{_TONE_MARKS[lean > 0]} nl-{source}" title="{_SOURCES[source]}">'
+        f"{'+' if lean > 0 else '−'}&nbsp;{escape(words)}</mark>"
+        for words, lean, source in zip(table["words"], table["lean"], table["source"], strict=True)
+    ]
+    return f'<div class="nl-facts nl-reasons">{"".join(marks)}</div>' if marks else ""
+
+
+def _with_tone_marked(answers: Answers, head: str, body: str, lengths: Sequence[int]) -> list[str]:
+    found = answers.tone.words.places(head, body)
+    return [
+        _marked_up(text, [(start, end, _TONE_MARKS[good]) for start, end, good in places], most)
+        for text, places, most in zip((head, body), found, lengths, strict=True)
+    ]
+
+
 def card(
     answers: Answers,
     row: int,
@@ -92,29 +123,31 @@ def card(
     facts = [] if pd.isna(article["date"]) else [f"{article['date']:%Y-%m-%d}"]
     facts += [article["id"], *([] if answers.run.known[row] else ["no known words"])]
     facts += ["invented"] * (article.get("invented") == "yes")
-    style, parts = "nl-text" if short else "nl-head", []
-    if not pd.isna(head):
-        line = highlighted(answers, " ".join(head[:2000].split()), marked or {}, 200)
-        parts.append(f'<div class="{style}">{line}</div>')
-    parts += [
-        '<div class="nl-facts">',
+    head = "" if pd.isna(head) else " ".join(head[:2000].split())
+    body = unwrapped(body) if length is None else " ".join(body[:_LONGEST_SHOWN].split())
+    explained, lengths = polarity and length is None, (200, length or _LONGEST_SHOWN)
+    shown = [
+        highlighted(answers, own, marked or {}, most)
+        for own, most in zip((head, body), lengths, strict=True)
+    ]
+    if explained and not marked:
+        shown = _with_tone_marked(answers, head, body, lengths)
+    parts = [
+        f'<div class="{"nl-text" if short else "nl-head"}">{shown[0]}</div><div class="nl-facts">',
         f'<span class="nl-score">{escape(score)}</span>' if score else "",
         _chips(answers, row, article) if polarity else "",
         f'<span class="nl-quiet">{escape(" · ".join(facts))}</span></div>',
+        tone_words(answers.tone.words.of_article(row).head(_TONE_WORDS)) if explained else "",
     ]
-    if body and length is None:
-        whole = highlighted(answers, unwrapped(body), marked or {})
-        parts.append(f'<div class="nl-text nl-long">{whole}</div>')
-    elif body and length:
-        line = " ".join(body[:_LONGEST_SHOWN].split())
-        parts.append(
-            f'<div class="nl-text">{highlighted(answers, line, marked or {}, length)}</div>'
-        )
+    if body and length != 0:
+        parts.append(f'<div class="nl-text{" nl-long" * (length is None)}">{shown[1]}</div>')
     parts += [f'<div class="nl-quiet">{escape(note)}</div>' for note in notes if note]
     st.html("".join(parts))
 
 
-def links(answers: Answers, row: int, pages: Sequence[str] = ("similar", "map", "units")) -> None:
+def links(
+    answers: Answers, row: int, pages: Sequence[str] = ("similar", "map", "units", "polarity")
+) -> None:
     if not answers.run.known[row]:
         return
     article = answers.run.ids[row]
@@ -125,3 +158,5 @@ def links(answers: Answers, row: int, pages: Sequence[str] = ("similar", "map", 
             navigation.link("map", "On the map", article=article)
         if "units" in pages and (topic := answers.topics.numbers[row]) >= 0:
             navigation.link("units", f"Topic {topic}", layer="topics", unit=topic, article=article)
+        if "polarity" in pages:
+            navigation.link("polarity", "Correct its tone", tab="Guesses", article=article)

@@ -8,7 +8,6 @@ from pages.parts.navigation import PAGES
 
 TABS = {
     "units": ("unit view", ["Articles", "Connections", "Over time", "Try a text"]),
-    "polarity": ("polarity view", ["Guesses", "Leaning words and units", "Over time"]),
 }
 
 

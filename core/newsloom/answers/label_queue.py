@@ -1,6 +1,6 @@
 """Which article to label for polarity next. Choosing it never waits for a fit."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.analysis import guessing, tone
+from newsloom.corpus.articles import POLARITIES as POLARITIES
 from newsloom.storage.labels import Origin
 
 if TYPE_CHECKING:
@@ -51,6 +52,18 @@ class LabelQueue:
         chances = tone.unaided(self._answers.tone.words.reading.leans[free])
         seen = run.unit_codes[labelled[-guessing.MOST_LABELS :]]
         return self.offer(int(free[guessing.most_useful(run.unit_codes[free], chances, seen)]))
+
+    def again(self, offer: Offer) -> Offer | None:
+        """An earlier offer, if its article is still there and still has no polarity."""
+        row = int(self._run.ids.get_indexer(pd.Index([offer.id]))[0])
+        free = row >= 0 and self._answers.guessing.labels("polarity").of_article[row] < 0
+        return self.offer(row, offer.origin) if free else None
+
+    def relabel(self, row: int, label: str) -> Callable[[], object] | None:
+        """Label an article whose guess was seen. Returns what undoes it, if anything changed."""
+        before = len(self._run.table.labelling.log)
+        self.give(self.offer(row), label)
+        return self.undo if len(self._run.table.labelling.log) > before else None
 
     def give(self, offer: Offer, label: str) -> None:
         self._run.store.set_labels({offer.id: label}, offer.origin)

@@ -2,13 +2,15 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from newsloom.analysis import trends
-from newsloom.answers import leanings, tables
+from newsloom.answers import colours, leanings, tables
 from newsloom.answers.guesses import Guesses
-from newsloom.corpus.articles import POLARITIES
-from newsloom.storage.labels import Kind
+from newsloom.charts.style import POLARITY
+from newsloom.corpus.articles import LABEL_COLUMNS, POLARITIES, headlines
+from newsloom.storage.labels import Kind as Kind
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
@@ -57,10 +59,80 @@ class PolarityResults:
         named = pd.concat([pd.Series(units.titles(), name="unit"), table], axis="columns")
         return named.sort_values("z", ascending=False)
 
+    def classes(self, every: bool = False) -> list[str]:
+        """What an article can be guessed to be, commonest category first; or `every` polarity."""
+        if self.kind == "category":
+            known = set(self._answers.guessing.labels("category").classes)
+            return [name for name in self._labels.value_counts().index if name in known]
+        return self._guesses.classes if self._guesses and not every else list(POLARITIES)
+
+    def colours(self) -> dict[str, str]:
+        """Those classes that have a colour, in the order of `classes`."""
+        if self.kind == "polarity":
+            return dict(POLARITY)
+        palette = colours.column_colours(self._answers, "category_label")
+        return {name: palette[name] for name in self.classes() if name in palette}
+
+    @property
+    def _labels(self) -> pd.Series:
+        return self._answers.run.articles[LABEL_COLUMNS[self.kind]]
+
+    def views(self) -> dict[str, str]:
+        """The lists of guesses that `surest` can give, with their titles."""
+        views, tone = {}, self._answers.tone
+        guessing = self._guesses or (self.kind == "polarity" and tone.available)
+        if guessing and self._labels.iloc[self._answers.run.distinct].hasnans:
+            views["unlabelled"] = "Unlabelled articles"
+        if self._guesses:
+            views |= {
+                "disputed": "Labels that the guesses dispute",
+                "labelled": "Labelled articles",
+            }
+        return views
+
+    def _guessed(self, labelled: bool) -> pd.DataFrame:
+        tone = self._answers.tone
+        if self._guesses:
+            return self._guesses.table(labelled)
+        if self.kind == "category":
+            return pd.DataFrame(columns=["guess", "guess_probability"])
+        table = {"guess": tone.polarity, "guess_probability": tone.probabilities.max(axis=1)}
+        return pd.DataFrame(table).where(pd.Series(tone.guessed), axis=0)
+
+    def guesses(self, labelled: bool = True) -> pd.DataFrame:
+        """Every article, copies too, with its `date`, `label`, `guess` and `copy_of`.
+
+        Polarity adds `tone` and `polarity`. `labelled=False` saves guessing the labelled articles.
+        """
+        run, tone = self._answers.run, self._answers.tone
+        table = run.stored_articles[["id", "date", "title", "text"]].assign(label=self._labels)
+        table = table.join(self._guessed(labelled))
+        if self.kind == "polarity":
+            table = table.assign(tone=tone.values, polarity=tone.polarity)
+        return table.assign(copy_of=tables.copied_ids(run))
+
+    def surest(self, view: str, guess: str, count: int) -> pd.DataFrame:
+        """The surest of one of the `views`' guesses at one class. `attrs["total"]` counts all."""
+        table = self.guesses(view != "unlabelled")
+        wanted = table["copy_of"].isna() if view == "unlabelled" else table["label"].notna()
+        wanted &= table["guess"] == guess
+        if view == "disputed":
+            wanted &= table["label"] != guess
+        top = table[wanted].nlargest(count, "guess_probability")
+        top = top.assign(headline=headlines(top))
+        if view != "unlabelled":  # Their tones follow their labels, and say nothing of the guess.
+            top = top.drop(columns="tone", errors="ignore")
+        top.attrs["total"] = int(np.count_nonzero(wanted))
+        return top
+
+    def label_or_guess(self, row: int) -> str | None:
+        found = self._label_or_guess()[row]
+        return found if isinstance(found, str) else None
+
     def _label_or_guess(self) -> pd.Series:
         if self.kind == "polarity":
             return self._answers.tone.polarity
-        labels, guesses = self._answers.run.articles["category_label"], self._guesses
+        labels, guesses = self._labels, self._guesses
         if guesses is None or labels.notna().all():
             return labels
         return labels.fillna(guesses.table(labelled=False)["guess"])

@@ -25,7 +25,6 @@ def article_table(answers: "Answers", rows: Ints | None = None, codes: bool = Tr
     names = pd.Series([*answers.units.layer().names(), None], dtype="str")
     found = guesses.table() if guesses else pd.DataFrame(index=range(len(run)))
     found = found.reindex(columns=["guess", "guess_probability"]).astype({"guess": "str"})
-    copies = run.stored_articles["id"].take(run.copy_of).reset_index(drop=True)
     found = found.assign(
         tone=answers.tone.values,
         polarity=answers.tone.polarity,
@@ -33,7 +32,7 @@ def article_table(answers: "Answers", rows: Ints | None = None, codes: bool = Tr
         topic_name=names.take(answers.topics.numbers).reset_index(drop=True),
         story=answers.stories.numbers,
         story_name=answers.stories.names.reindex(answers.stories.numbers).fillna("").to_numpy(),
-        copy_of=copies.where(run.copy_of != np.arange(len(run))),
+        copy_of=copied_ids(run),
         x=run.places[:, 0],
         y=run.places[:, 1],
     ).iloc[chosen]
@@ -55,6 +54,12 @@ def article_table(answers: "Answers", rows: Ints | None = None, codes: bool = Tr
     renamed = unique_names(own, [*ours, *articles.columns.difference(own)])
     articles = articles.drop(columns=unused).rename(columns=dict(zip(own, renamed, strict=True)))
     return pd.concat([articles, *parts], axis="columns")
+
+
+def copied_ids(run: Run) -> pd.Series:
+    """For each copy, the id of the first article that it copies."""
+    firsts = run.stored_articles["id"].take(run.copy_of).reset_index(drop=True)
+    return firsts.where(run.copy_of != np.arange(len(run)))
 
 
 def marking_words(run: Run, rows: Ints, count: int = 12) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """The words that give articles their tone: the lists', the analyst's own and the corpus's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -16,11 +16,13 @@ from newsloom.runs.run import Run
 from newsloom.runs.tone_table import TONE_TABLE, Passages, reader_for, tone_table
 from newsloom.storage.edits import checked_name
 from newsloom.text.tokenize.languages import LANGUAGES
-from newsloom.text.tone.lexicon import KINDS, LISTED_LANGUAGES, OWN_KINDS, words_of
+from newsloom.text.tone.lexicon import KINDS, LISTED_LANGUAGES, OWN_KINDS, Role, words_of
 from newsloom.text.tone.reader import MOST_READ, Reason, ToneReader
 from newsloom.text.tone.tokens import folded
 
 WordTone = Literal["positive", "negative", "silent"]
+WordChange = WordTone | Literal["flipped"]
+Place = tuple[int, int, bool]  # where a word starts and ends, and whether it is good news
 _EDIT = "tone_words"
 # More articles than this teach the corpus's words little more.
 _MOST_LEARNED_FROM = 10_000
@@ -68,10 +70,11 @@ class ToneWords:
     def reader(self) -> ToneReader:
         return reader_for(self._run.models.counter, self.own)
 
-    def set(self, word: str, tone: WordTone | Literal["flipped"] | None) -> None:
+    def set(self, word: str, tone: WordChange | None) -> str:
         """Make a word or phrase "positive", "negative" or "silent", in all its forms.
 
-        "flipped" is the opposite of what it is now, and None gives it back to the lists.
+        "flipped" is the opposite of what it is now, and None gives it back to the lists. Returns
+        the form under which the word is kept.
         """
         word, own = checked_name(folded(word)), self.own
         if not any(map(str.isalpha, word)):
@@ -80,14 +83,25 @@ class ToneWords:
         if entry is not None and (entry.tone or entry.word in own):
             word = entry.word
         if tone == "flipped":
-            if entry is None or not entry.tone:
+            now = (entry and entry.tone) or self.reading.extension.weights[
+                self._columns([word])
+            ].sum()
+            if not now:
                 raise NewsloomError(f"{word!r} has no tone to flip. Make it positive or negative.")
-            tone = "negative" if entry.tone > 0 else "positive"
+            tone = "negative" if now > 0 else "positive"
         own.pop(word, None)
         if tone is not None:
             check_choice("tone", tone, *OWN_KINDS)
             own[word] = tone
-        self._edits.set(_EDIT, own)
+        if own != self.own:
+            self._edits.set(_EDIT, own)
+        return word
+
+    def _columns(self, words: list[str]) -> Ints:
+        """The columns of the run's counts of those of these that are single words."""
+        counter = self._run.counter
+        counts = counter.vocabulary.counts(counter.tokens(words))
+        return np.asarray(counts[np.diff(counts.indptr) == 1].indices)
 
     @property
     def can_undo(self) -> bool:
@@ -114,9 +128,7 @@ class ToneWords:
         rows = np.random.default_rng(0).permutation(rows)[:_MOST_LEARNED_FROM]
         extension = Extension.learn(run.counts[rows], verdicts[rows])
         if silenced := [word for word, tone in self.own.items() if tone == "silent"]:
-            weights = extension.weights.copy()
-            weights[run.counter.vocabulary.counts(run.counter.tokens(silenced)).indices] = 0
-            extension = replace(extension, weights=weights)
+            extension.weights[self._columns(silenced)] = 0
         return Reading(reader, table, extension, extension.leans(run.counts, verdicts) * listed)
 
     def _read_again(self, table: pd.DataFrame, reader: ToneReader) -> pd.DataFrame:
@@ -145,11 +157,17 @@ class ToneWords:
         table = self.reading.table
         return self._passages.get(lambda: Passages.of(table), table).at(rows, offsets)
 
-    def reasons(self, row: int) -> list[Reason]:
-        """The listed words that gave an article its tone, weightiest first.
+    def places(self, headline: str, body: str) -> tuple[list[Place], list[Place]]:
+        """Where the listed words that give a text its tone lie, in its headline and in its body."""
+        skipped = len(headline) + 1 if headline else 0
+        reasons = self.reader.read(f"{headline}\n{body}" if headline else body).reasons()
+        found = sorted((*place, own.tone > 0) for own in reasons for place in own.places)
+        return [own for own in found if own[0] < skipped], [
+            (start - skipped, end - skipped, good) for start, end, good in found if start >= skipped
+        ]
 
-        Their places are in the article's title and text, as `full_texts` joins them.
-        """
+    def _reasons(self, row: int) -> list[Reason]:
+        """The listed words that gave an article its tone, weightiest first."""
         return self.reader.read(full_texts(self._run.stored_articles.iloc[[row]])[0]).reasons()
 
     def of_article(self, row: int) -> pd.DataFrame:
@@ -162,7 +180,7 @@ class ToneWords:
                 each.entry,
                 "yours" if each.entry in own else "lists",
             )
-            for each in self.reasons(row)
+            for each in self._reasons(row)
         ]
         said = folded(" ".join(words for words, *_ in found))
         shares = reading.extension.word_shares(self._run.counts[row])
@@ -177,11 +195,11 @@ class ToneWords:
         table = pd.DataFrame(found, columns=["words", "lean", "entry", "source"])
         key = [table["words"].str.lower(), table["lean"] > 0]
         table = table.groupby(key).agg(dict.fromkeys(table, "first") | {"lean": "sum"})
-        return table.sort_values("lean", key=abs, ascending=False, ignore_index=True)
+        return table.reset_index(drop=True).sort_values("lean", key=abs, ascending=False)
 
     def _is_listed(self, word: str) -> bool:
         entry = self.reading.reader.lexicon(word).entry(word)
-        return entry is not None and bool(entry.tone)
+        return entry is not None and entry.role is not Role.IGNORE
 
     def learned(self, count: int = 30) -> pd.DataFrame:
         """The unlisted `word`s that these articles made most positive and most negative."""

@@ -1,6 +1,6 @@
 """Curves, bars and intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -85,14 +85,17 @@ def ranked_bars(
     )
 
 
-def label_bars(mix: pd.DataFrame) -> Figure:
+def label_bars(mix: pd.DataFrame, palette: Mapping[str, str] | None = None) -> Figure:
     """Counts of each `label`: `labelled` solid, and `guessed` hatched."""
     mix = mix.nlargest(len(style.CATEGORIES), "labelled").set_index("label")
-    mix = mix.loc[style.in_order(mix.index)].reset_index()
-    colours = list(style.colours_of(mix["label"]).values())
+    palette = palette or style.colours_of(style.in_order(mix.index))
+    mix = mix.loc[[name for name in palette if name in mix.index]].reset_index()
+    colours = [palette[name] for name in mix["label"]]
     counted = {"textposition": "outside", "texttemplate": "%{x:,}", "cliponaxis": False}
     counted["hoverinfo"] = "skip"
-    traces = [_bars(mix["labelled"], "labelled", marker={"color": colours}, **counted)]
+    traces = []
+    if mix["labelled"].any():
+        traces.append(_bars(mix["labelled"], "labelled", marker={"color": colours}, **counted))
     if "guessed" in mix and mix["guessed"].any():
         hatched = {
             "color": [style.translucent(each, 0.35) for each in colours],
@@ -105,7 +108,7 @@ def label_bars(mix: pd.DataFrame) -> Figure:
         16 + len(traces) * (14 + 20 * len(mix)),
         yaxis=yaxis,
         xaxis={"visible": False},
-        showlegend=len(traces) > 1,
+        showlegend="guessed" in mix and bool(mix["guessed"].any()),
         margin={"l": 8, "r": 44, "t": 8, "b": 8},
     )
 
@@ -164,11 +167,14 @@ def leanings(table: pd.DataFrame, name: str, sides: tuple[str, str], each_side: 
 
 
 def shares_over_time(
-    table: pd.DataFrame, shown: Sequence[str] | None = None, height: int = 360
+    table: pd.DataFrame,
+    shown: Sequence[str] | None = None,
+    height: int = 360,
+    colours: Mapping[str, str] | None = None,
 ) -> Figure:
     """Each `kind`'s `share` with its band, above the count of `articles`. Gaps stay open."""
     kinds = table["kind"].unique().tolist()
-    colours = style.colours_of(kinds)
+    colours = colours or style.colours_of(kinds)
     counts = table[table["kind"] == kinds[0]]
     traces: list[Trace] = [
         {
@@ -176,7 +182,7 @@ def shares_over_time(
             "name": "articles", "marker": {"color": FAINT}, "showlegend": False,
         }
     ]  # fmt: skip
-    for kind in kinds if shown is None else shown:
+    for kind in kinds if shown is None else [own for own in shown if own in kinds]:
         own = table[table["kind"] == kind]
         shared = {"type": "scatter", "legendgroup": str(kinds.index(kind))}
         band = {

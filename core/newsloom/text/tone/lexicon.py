@@ -82,6 +82,7 @@ _PUNCTUATION = {
     f".。!;\n{HEADLINE_END}": Role.FULL_STOP,
     "?": Role.QUESTION,
 }
+_ENDING = re.compile("[ぁ-ん]*|하?다")  # what may follow a Japanese or Korean stem
 _TO_FULL_WIDTH = ord("Ａ") - ord("A")
 # What the user can make of a word. Theirs weigh as much as the strongest of ours.
 OWN_KINDS = {"positive": "very_good", "negative": "very_bad", "silent": "ignore"}
@@ -172,12 +173,14 @@ class Lexicon:
 
     def any_spelling(self, character: str) -> str:
         """A regular expression for a token's character, and those that are read as it."""
+        if not character.isalnum():
+            return "."
         others = [
             chr(written) for written, simple in self._spellings.items() if simple == character
         ]
-        if "!" <= character <= "~":
+        if character.isascii():
             others.append(chr(ord(character) + _TO_FULL_WIDTH))
-        return f"[{re.escape(character)}{''.join(others)}]"
+        return f"[{character}{''.join(others)}]"
 
     def _tokens(self, word: str) -> list[str]:
         return Tokens.of(self.respelt(folded(word))).words or [word]
@@ -200,10 +203,12 @@ class Lexicon:
 
     def entry(self, word: str) -> Entry | None:
         """The entry that a word or phrase is a form of."""
-        node = self._tree
-        for token in self._tokens(word):
+        node, found, tokens = self._tree, None, self._tokens(word)
+        for taken, token in enumerate(tokens, 1):
             node = node.get(token, {})
-        return node.get("")
+            if "" in node and _ENDING.fullmatch("".join(tokens[taken:])):
+                found = node[""]
+        return found
 
 
 @lru_cache(maxsize=12)
