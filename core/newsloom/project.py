@@ -149,15 +149,25 @@ class Project(collection.Collection):
         """Merge and hide entities, and keep the watchlist."""
         return EntityEdits(self)
 
-    def browse(self, query: str = "", kind: str = "all", run: int | None = None) -> Listing:
+    def browse(
+        self, query: "str | Selection" = "", kind: str = "all", run: int | None = None
+    ) -> Listing:
         """The articles that a search finds: "all", "labelled", "unlabelled", "cleaned" or "copies".
 
-        Without a run, the copies of a very large project are those among a sample.
+        Without a run, the copies of a very large project are those among a sample, and only the
+        search and the period of a `Selection` count.
         """
+        if isinstance(query, str):
+            found = self.finder.matching(query)
+        elif self.run_numbers():
+            found = self.select(query, run).mask
+        else:
+            period = filters.within(self.stored_articles, query.since, query.until)
+            found = period & self.finder.matching(query.search)
         copy_of = None
         if kind == "copies":
             copy_of = self.run(run).copy_of if self.run_numbers() else self.words().copy_of
-        return Listing.of(self.articles, self.finder.matching(query), kind, copy_of)
+        return Listing.of(self.articles, found, kind, copy_of)
 
     def words(self) -> "WordPreview":
         """The vocabulary and recurring passages that the next training would see."""

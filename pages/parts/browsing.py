@@ -10,7 +10,7 @@ from newsloom.answers.words import SEEN
 from newsloom.corpus.articles import extra_columns, full_texts, headlines
 from newsloom.corpus.report import counted, some
 from newsloom.project import Project
-from pages.parts import address, cards, current, notices, outputs, searching, text, words
+from pages.parts import address, cards, current, notices, outputs, searching, selection, text, words
 
 _PAGE_ROWS = 15
 _LONGEST_SHOWN = 20_000
@@ -20,18 +20,19 @@ def show(project: Project) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            search = searching.search_box(project.finder)
+            searching.search_box(project.finder, width=240)
             kind = address.choose("show", "Show", KINDS, clears=["page"], width=180)
-        run = current.run()
+        run, chosen = current.run(), selection.current()
+        selection.chips(None if run is None else project.answers(run.number))
         with st.spinner("Searching"):
-            listing = project.browse(search, kind, None if run is None else run.number)
+            listing = project.browse(chosen, kind, None if run is None else run.number)
         if kind == "copies":
             note = words.sample_note(words.preview(project)) if run is None else ""
             st.caption(f"Copies are all kept, and count once in training and scores. {note}")
         if not len(listing.rows):
             st.info("No article fits.")
             return
-        row = _list(project, listing, f"{project.folder.name} {search} {kind}")
+        row = _list(project, listing, f"{project.folder.name} {hash(chosen)} {kind}")
     with right:
         _article(project, listing.articles.iloc[[row]])
         if kind == "copies":

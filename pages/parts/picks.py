@@ -21,7 +21,7 @@ def row(key: str, does: str, on_click: Callable[[], None], chosen: bool = False)
     """`does` is what a screen reader says of the row. It is Markdown."""
     with st.container(key=f"pick{'ed' * chosen}-{key}", gap=None):
         yield
-        st.button(does, key=f"pick {key}", on_click=on_click)
+        st.button(does, key=f"over {key}", on_click=on_click)
 
 
 def tone(value: float) -> str:

@@ -32,9 +32,7 @@ def search_box(finder: Finder, width: int = 260, clears: Sequence[str] = ()) -> 
     query = address.text_input(
         "q", "Search", clears, placeholder='oil OR "natural gas"', help=_SYNTAX, width=width
     )
-    saved = st.popover(
-        ":material/bookmark:", help="Saved searches", key="saved searches", on_change="rerun"
-    )
+    saved = st.popover("Saved", key="saved searches", on_change="rerun")
     if saved.open:
         with saved, st.container(width=380):
             _saved(finder, query, clears)
@@ -52,7 +50,7 @@ def _saved(finder: Finder, query: str, clears: Sequence[str]) -> None:
                     finder.save(query, name)
     tracked = finder.tracked()
     if tracked.empty:
-        st.caption("Type a search and save it. It is counted here and in the digest from then on.")
+        st.caption("A saved search is counted here and in the digest as new articles come.")
 
     def run(saved: str) -> None:
         address.put(**dict.fromkeys(clears) | {"q": saved})

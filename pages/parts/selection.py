@@ -46,7 +46,7 @@ def dates(answers: Answers) -> None:
             address.date_input("until", "To", STALE)
 
 
-def chips(answers: Answers, besides: Sequence[str] = ("search",)) -> None:
+def chips(answers: Answers | None, besides: Sequence[str] = ("search",)) -> None:
     """Each part of the selection, with a cross that drops it. `besides` are shown elsewhere."""
     parts = {
         name: own for name, own in described(answers, current()).items() if name not in besides

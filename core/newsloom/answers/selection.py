@@ -232,13 +232,15 @@ def numbering(answers: "Answers", kind: str) -> tuple[Ints, pd.Series]:
     return answers.stories.numbers, answers.stories.names
 
 
-def described(answers: "Answers", selection: Selection) -> dict[str, str]:
-    """Each part of a selection in words, by its field's name."""
+def described(answers: "Answers | None", selection: Selection) -> dict[str, str]:
+    """Each part of a selection in words, by its field's name. Some parts need a run."""
     parts = {"search": f"Search: {selection.search}"} if selection.search else {}
     if selection.since:
         parts["since"] = f"From {selection.since}"
     if selection.until:
         parts["until"] = f"To {selection.until}"
+    if answers is None:
+        return parts
     for kind, number in (("topic", selection.topic), ("story", selection.story)):
         if number is not None:
             parts[kind] = f"{kind.title()}: {numbering(answers, kind)[1].get(number, number)}"

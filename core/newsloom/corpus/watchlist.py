@@ -7,7 +7,8 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from newsloom.corpus.sources import Opener, Source, decode
+from newsloom.corpus.encodings import decode
+from newsloom.corpus.sources import Opener, Source
 from newsloom.corpus.table import cell_text
 from newsloom.errors import NewsloomError
 
@@ -29,7 +30,7 @@ def read_watchlist(source: Source) -> dict[str, list[str]]:
     if len(files) != 1 or Path(files[0].name).suffix.lower() not in _SUFFIXES:
         raise NewsloomError(f"Give one file that ends in {', '.join(_SUFFIXES)}.")
     data = files[0].data
-    rows = _sheet(data) if files[0].suffix == ".xlsx" else _lines(decode(data, None)[0])
+    rows = _sheet(data) if files[0].suffix == ".xlsx" else _lines(decode(data, None).text)
     rows = [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
     header = rows[0] if rows else []
     if named := [at for at, cell in enumerate(header) if _NAME.fullmatch(cell)]:
