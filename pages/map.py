@@ -1,124 +1,107 @@
 """Map: what is in here, and where is the good and the bad news?"""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from newsloom.answers import filters, tables
-from newsloom.arrays import Bools, Floats, Ints
-from newsloom.charts import plots
+from newsloom.answers.selection import Selected
+from newsloom.arrays import Bools
 from newsloom.charts.colouring import Colouring
 from newsloom.project import Answers
-from pages.parts import address, cards, current, live_map, outputs, searching, text
+from pages.parts import address, cards, current, live_map, panel, picks, searching, selection, text
 
-_LISTED = 8
+_ABOUT = (
+    "Each point is an article, near those most like it. **Click** one to read it. **Drag** to "
+    "move, and **scroll** to zoom from topics to stories to headlines. To **lasso**, drag with "
+    "Shift down, or press, pause and drag. Distances between far-apart islands mean little."
+)
 
 
 def show() -> None:
     bar = st.container(horizontal=True, vertical_alignment="bottom")
-    bar.title("Map", width="content", anchor=False)
+    bar.title("Map", width="content", anchor=False, help=_ABOUT)
     answers = current.need_answers()
     with bar:
         colouring = _colouring(answers)
-        search = searching.search_box(answers.finder, 220)
-        guided = answers.guessing.guesses() is not None and address.toggle(
+        searching.search_box(answers.finder, 220)
+        guided = answers.map.can_be_guided and address.toggle(
             "guided",
-            "Guided by labels",
-            help="Draws the map once for each label, side by side, by the guesses.",
+            "Split by guess",
+            help="Draws the map once for each polarity or label, side by side, by the guesses.",
         )
-    articles, lasso = answers.run.articles, address.many("lasso")
-    found = answers.finder.matching(search)
-    chosen = found & answers.run.ids.isin(lasso) if lasso else found
-    period = filters.within(articles, address.day("since"), address.day("until"))
-    showing = colouring.showing(address.many("hide")) & period
-    row, ring = cards.open_row(answers), []
-    if row is not None:
-        near = answers.similar.find(answers.similar.of_articles(np.array([row])))
-        ring = [row, *near.index] * bool(answers.run.known[row])
-
-    left, right = st.columns([2.3, 1], gap="medium")
-    with left:
-        act = partial(_act, answers, guided, found & showing)
-        live_map.show(answers.map, guided, colouring, chosen, ring, act)
-    with right, st.container(key="beside"):
+    left, right = st.columns([2.1, 1], gap="medium")
+    showing = colouring.showing(address.many("hide"))
+    with right.container(key="beside", gap="xsmall"):
         for caveat in answers.map.caveats(guided):
             text.notice(caveat, "warning")
-        if row is None:
-            _group(answers, np.flatnonzero(chosen & showing), bool(lasso))
-            return
-        with st.container(key=f"article-{row}"):
-            close = partial(address.put, article=None)
-            st.button("Close", icon=":material/close:", type="tertiary", on_click=close)
-            cards.card(answers, row, length=None)
-            cards.links(answers, row, ("similar", "units"))
-            st.markdown("**Its neighbours**")
-            _listing(answers, near.index.to_numpy(), near["score"].to_numpy())
+        selection.chips(answers)
+        # The slider applies the dates, so that playing asks nothing of the server.
+        undated = selection.selected(answers, replace(selection.current(), since=None, until=None))
+        row = cards.open_row(answers)
+        ring = [] if row is None else _article(answers, row)
+        with left:
+            chosen = np.ones(len(answers.run), bool) if undated is None else undated.mask
+            act = partial(_act, answers, guided, showing)
+            live_map.show(answers.map, guided, colouring, chosen, ring, act)
+        if row is None and undated is not None:
+            panel.show(_showing(answers, showing))
 
 
 def _colouring(answers: Answers) -> Colouring:
     choices = answers.map.choices() | {"unit": "A unit"}
-    by = address.choose("colour", "Colour by", choices, clears=["hide"], width=170)
+    by = address.choose("colour", "Colour by", choices, clears=["hide"], width=150)
     if by != "unit":
         return answers.map.colouring(by)
     layer = address.choose("layer", "Layer", answers.units.titles, None, ["hide"], width=110)
     units = dict(enumerate(answers.units.layer(layer).titles()))
-    unit = address.choose("unit", "Unit", units, clears=["hide"], width=200)
+    unit = address.choose("unit", "Unit", units, clears=["hide"], width=180)
     return answers.map.unit_colouring(layer, unit)
 
 
+def _showing(answers: Answers, showing: Bools) -> Selected:
+    """The address's selection, less the classes that the legend hides."""
+    selected = answers.select(selection.current())
+    if showing.all():
+        return selected
+    left = answers.run.ids[selected.mask & showing]
+    return answers.select(replace(selected.selection, lasso=tuple(left)))
+
+
 def _act(answers: Answers, guided: bool, showing: Bools, action: dict[str, Any]) -> None:
-    """Put what was done on the map in the address. A lasso takes only what is `showing`."""
+    """Put what was done on the map in the address."""
     match action:
         case {"open": row}:
             address.put(article=answers.run.ids[row])
         case {"hide": names}:
-            address.put(hide=names)
+            address.put(hide=names, page=None)
         case {"period": [since, until]}:
-            address.put(since=since, until=until)
+            address.put(since=since, until=until, page=None)
         case {"lasso": outline}:
-            inside = answers.map.within(np.array(outline), guided) & showing
-            if inside.any():
-                address.put(lasso=answers.run.ids[inside].tolist(), article=None, page=None)
+            rest = replace(selection.current(), lasso=None)
+            inside = answers.map.within(np.array(outline), guided)
+            if len(taken := answers.run.ids[inside & showing & answers.select(rest).mask]):
+                selection.put(replace(rest, lasso=tuple(taken)))
             else:
-                st.toast("No coloured point lies inside that lasso.")
+                st.toast("That lasso held none of the articles that you are looking at.")
 
 
-def _listing(answers: Answers, rows: Ints, scores: Floats | None = None) -> None:
-    for place, row in enumerate(rows):
-        with st.container(horizontal=True, wrap=False):
-            cards.card(
-                answers, row, length=0, score="" if scores is None else f"{scores[place]:.2f}"
-            )
-            st.button(
-                ":material/arrow_forward:",
-                key=f"open {row}",
-                type="tertiary",
-                help="Open",
-                on_click=partial(address.put, article=answers.run.ids[row]),
-            )
-
-
-def _group(answers: Answers, rows: Ints, lassoed: bool) -> None:
-    st.subheader(f"{len(rows):,} articles", anchor=False)
-    with st.container(horizontal=True):
-        if lassoed:
-            st.button(
-                "Clear",
-                icon=":material/close:",
-                type="tertiary",
-                on_click=partial(address.put, lasso=None),
-            )
-        if not len(rows):
-            return
-        outputs.download(lambda: tables.article_table(answers, rows, codes=False), "selection")
-    st.markdown("**Distinctive words**", help="The share of articles that hold each word.")
-    outputs.chart(
-        plots.word_bars(tables.marking_words(answers.run, rows, 10), "Here", "Corpus", True),
-        "marks",
-    )
-    st.markdown("**Articles**")
-    pages = -(-len(rows) // _LISTED)
-    page = st.number_input(f"Page, of {pages:,}", 1, pages, width=150) if pages > 1 else 1
-    _listing(answers, rows[(page - 1) * _LISTED : page * _LISTED])
+def _article(answers: Answers, row: int) -> list[int]:
+    """Show an article and its neighbours, and return the rows of those that are on the map."""
+    with st.container(key=f"article-{row}", gap="xsmall"):
+        close = partial(address.put, article=None)
+        st.button("Close", icon=":material/close:", type="tertiary", on_click=close)
+        cards.card(answers, row, length=None)
+        if not answers.run.known[row]:
+            return []
+        cards.links(answers, row, ("stories", "similar", "units"))
+        near = answers.similar.find(answers.similar.of_articles(np.array([row]))).index.tolist()
+        text.heading("Its neighbours", "1.05rem")
+        with st.container(gap=None):
+            for other in near:
+                read = partial(address.put, article=answers.run.ids[other])
+                with picks.row(f"near-{other}", "Read it", read):
+                    cards.card(answers, other, length=0)
+    return [row, *near]

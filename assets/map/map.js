@@ -188,7 +188,7 @@ class LiveMap {
     this.find(".nl-marks").replaceChildren(
       ...leaders,
       ...ring.slice(1).map((end) => line("nl-tie", ring[0], end)),
-      ...ring.map((at, place) => circle("nl-tie", at, place ? 4.5 : 9)),
+      ...ring.map((at, place) => (place ? circle("nl-tie", at, 4.5) : circle("nl-open", at, 10))),
     );
   }
 

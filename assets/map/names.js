@@ -104,7 +104,7 @@ function boxesFor({ kind, at: [left, top] }, width, { width: room }) {
     const sides = [[9, -LINE / 2], [-9 - width, -LINE / 2], [-width / 2, -9 - LINE], [-width / 2, 9]];
     return sides.map(([right, down]) => [left + right, top + down, width, LINE]);
   }
-  return RINGS.slice(0, kind === "topic" ? undefined : 25).map(([right, down]) => {
+  return RINGS.map(([right, down]) => {
     const start = Math.max(0, Math.min(left + right - width / 2, room - width));
     return [start, top + down - LINE / 2, width, LINE];
   });

@@ -5,7 +5,7 @@ const CELL = 12; // pixels. A point's crowd is the number of points in the nine 
 const TRACES = 12;
 // By the crowd. Plotly is several times slower with an opacity for each point.
 const OPACITIES = [0.85, 0.7, 0.5];
-const FAINT = { color: "#8d93a1", opacity: 0.2, line: { width: 0 } };
+const FAINT = { color: "#8d93a1", line: { width: 0 } };
 
 // The articles on the screen: those that are `lit`, those that are `dim`, and the pixels of each.
 export function inView({ xs, ys }, camera, isDrawn, isLit) {
@@ -82,8 +82,9 @@ function litTraces(view, codes, { classes, ordered }, ink) {
 
 export function draw(Plotly, plot, view, codes, colouring, ink) {
   const { width, height } = view.camera;
-  const size = Math.min(4, sizeIn(view.dim.length / 150));
-  const traces = [trace(view, view.dim, { ...FAINT, size }), ...litTraces(view, codes, colouring, ink)];
+  const crowd = view.dim.length / 100;
+  const faint = { ...FAINT, size: Math.min(4, sizeIn(crowd)), opacity: [0.25, 0.12, 0.05][levelIn(crowd)] };
+  const traces = [trace(view, view.dim, faint), ...litTraces(view, codes, colouring, ink)];
   const layout = {
     width,
     height,

@@ -320,9 +320,12 @@ class Project(collection.Collection):
         return self.answers(run).evaluation.of(kind)
 
     def map(
-        self, colour: str = "label", *, guided: bool = False, run: int | None = None
+        self, colour: str | None = None, *, guided: bool = False, run: int | None = None
     ) -> "Figure":
-        """The map, coloured by "label", "guess", "topic", "date" or one of the files' columns."""
+        """The map, coloured by "polarity", "label", "guess", "topic", "date" or a file's column.
+
+        By default it shows the labels or, with none, the guessed polarity.
+        """
         return self.answers(run).map.figure(colour, guided)
 
     def export(self, path: PathLike, run: int | None = None) -> None:

@@ -39,3 +39,13 @@ def test_the_calendar_gives_each_article_its_day(trained):
 def test_an_unknown_colouring_names_the_known_ones(trained):
     with pytest.raises(NewsloomError, match=r"Choose from: .*topic, .*sector"):
         trained.map("nothing")
+
+
+def test_with_no_labels_it_opens_on_polarity_and_every_class_is_marked_as_a_guess(project):
+    project.set_labels(dict.fromkeys(project.ids[project.articles["label"].notna()]))
+    answers = project.answers()
+    colouring = answers.map.colouring(next(iter(answers.map.choices())))
+    names = [colouring.classes[code].name for code in colouring.codes]
+    assert names == list("guessed " + answers.tone.polarity)
+    assert all(own.guessed for own in colouring.classes) and "guessed" in colouring.note
+    assert set(colours(project.map())) == set(names)

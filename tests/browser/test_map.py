@@ -165,7 +165,7 @@ def test_the_keyboard_reaches_an_article_and_a_neighbour_opens_at_its_top(page):
     beside = page.locator(".st-key-beside")
     for place in (0, 7):
         before = page.url
-        beside.get_by_role("button", name="arrow_forward").nth(place).press("Enter")
+        beside.get_by_role("button", name="Read it").nth(place).press("Enter")
         expect(page).not_to_have_url(before)
         settle(page)
         expect(page.get_by_role("button", name="Close")).to_be_in_viewport()

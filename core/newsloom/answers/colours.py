@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 def topic_colours(answers: "Answers") -> dict[str, str]:
     """By the topic's title."""
-    return colours_of(answers.units.layer().titles())
+    return colours_of(answers.topics.titles)
 
 
 def column_colours(answers: "Answers", column: str) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A run's map: where the articles lie, what colours and names them, and what a lasso holds."""
 
 import json
+from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,21 +11,23 @@ from plotly.graph_objects import Figure
 
 from newsloom.analysis import layout
 from newsloom.answers import colours
-from newsloom.answers.guesses import Guesses
+from newsloom.answers.selection import COLUMN, numbering
 from newsloom.arrays import Bools, Floats, Ints
 from newsloom.cached import Cached
 from newsloom.charts.colouring import Colouring, by_class, by_scale
 from newsloom.charts.map import map_figure
+from newsloom.charts.style import POLARITY
 from newsloom.corpus.articles import LABEL_COLUMNS, extra_columns, headlines
 from newsloom.corpus.cells.strays import stray_dates
 from newsloom.errors import NewsloomError
+from newsloom.storage.labels import Kind
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
 
-COLUMN = "column:"  # before a column's name, as a file may have a "topic" of its own
 # A column of numbers with no more values than this is one of classes, such as ratings.
 _MOST_NUMBERED_CLASSES = 12
+_NO_GUESSES = "Guesses need two different labels. Label some articles first."
 
 
 class ArticleMap:
@@ -35,21 +38,26 @@ class ArticleMap:
     def places(self, guided: bool = False) -> Floats:
         """(articles, 2), in the unit square. NaN for an article with no known words.
 
-        The `guided` map is drawn once for each label, side by side, by the guesses.
+        The `guided` map is drawn once for each class, side by side, by the guesses.
         """
-        places, guesses = self._run.places, self._guesses() if guided else None
+        places, chances = self._run.places, self._chances() if guided else None
 
         def fit() -> Floats:
-            if guesses is None:
-                return layout.fitted(places)
-            return layout.fitted(layout.pulled_apart(layout.fitted(places), guesses.probabilities))
+            plain = layout.fitted(places)
+            return plain if chances is None else layout.fitted(layout.pulled_apart(plain, chances))
 
-        return self._places.get(fit, places, guesses)
+        return self._places.get(fit, places, chances)
 
-    def _guesses(self) -> Guesses:
-        if (guesses := self._answers.guessing.guesses()) is None:
-            raise NewsloomError("Guesses need two different labels. Label some articles first.")
-        return guesses
+    @property
+    def can_be_guided(self) -> bool:
+        return self._answers.guessing.guesses() is not None or self._answers.tone.available
+
+    def _chances(self) -> Floats:
+        """Of each label or, with no labels, of each polarity."""
+        if not self.can_be_guided:
+            raise NewsloomError(_NO_GUESSES)
+        guesses = self._answers.guessing.guesses()
+        return guesses.fitted if guesses else self._answers.tone.probabilities
 
     def within(self, outline: Floats, guided: bool = False) -> Bools:
         """Which articles lie inside a lasso."""
@@ -63,7 +71,7 @@ class ArticleMap:
             soon = "UMAP's map is on its way." if drawing else "The Train page can draw UMAP's."
             notes.append(f"Quick layout, by the codes' two main directions. {soon}")
         if guided:
-            notes.append("Guided by labels: the guesses make this split. It is no evidence of one.")
+            notes.append("The guesses make this split, so it is no evidence of one.")
         return notes
 
     @cached_property
@@ -83,43 +91,57 @@ class ArticleMap:
 
     @property
     def stories(self) -> Ints:
-        return np.full(len(self._run), -1)
+        return self._answers.stories.numbers
 
     def names(self) -> dict[str, dict[int, dict[str, object]]]:
         """The `text` of each of the `topics` and `stories`, and whether it is the user's `own`."""
-        layer = self._answers.units.layer()
-        given = layer.given_names()
-        topics = {
-            number: {"text": name, "own": number in given}
-            for number, name in enumerate(layer.names())
+        answers = self._answers
+
+        def listed(kind: str, given: Collection[int]) -> dict[int, dict[str, object]]:
+            titles = numbering(answers, kind)[1]
+            names = zip(titles.index.tolist(), titles, strict=True)
+            return {number: {"text": own, "own": number in given} for number, own in names}
+
+        return {
+            "topics": listed("topic", answers.topics.given),
+            "stories": listed("story", answers.stories.given),
         }
-        return {"topics": topics, "stories": {}}
 
     def choices(self) -> dict[str, str]:
         """What can colour the map, with a title for each. The usual one is first."""
-        articles, found = self._run.articles, {}
-        if articles["label"].count():
-            found["label"] = "Label"
-        if self._answers.guessing.guesses():
-            found["guess"] = "Label, or else guess"
-        found["topic"] = "Topic"
-        if self.calendar[0]:
-            found["date"] = "Date"
+        articles = self._run.articles
+        offered = {
+            "polarity": self._answers.tone.available,
+            "category": articles[LABEL_COLUMNS["category"]].count(),
+            "topic": True,
+            "date": self.calendar[0],
+        }
+        found = {name: name.title() for name, possible in offered.items() if possible}
         columns = [*extra_columns(articles), "source"]
         return found | {COLUMN + name: f"Column: {name}" for name in columns}
 
     def colouring(self, by: str) -> Colouring:
-        """By one of the `choices`, or by a column's bare name."""
-        titles = tuple(self._answers.units.layer().titles())
-        return self._colouring.get(lambda: self._coloured(by), by, self._run.articles, titles)
+        """By one of the `choices` or a column's bare name; or by "label", alone or with "guess"."""
+        answers = self._answers
+        inputs = (answers.tone.values, self.topics, tuple(answers.topics.titles))
+        return self._colouring.get(lambda: self._coloured(by), by, self._run.articles, *inputs)
+
+    def _by_label(self, kind: Kind, guessing: bool) -> Colouring:
+        answers, column = self._answers, LABEL_COLUMNS[kind]
+        labels, palette = self._run.articles[column], colours.column_colours(answers, column)
+        if guessing and kind == "polarity":
+            note = answers.tone.note() * bool(answers.tone.guessed.any())
+            return by_class(labels, POLARITY, answers.tone.polarity, "no tone", note)
+        guesses = answers.guessing.guesses(kind) if guessing and labels.isna().any() else None
+        guessed = None if guesses is None else guesses.table(labelled=False)["guess"]
+        return by_class(labels, palette, guessed, "unlabelled")
 
     def _coloured(self, by: str) -> Colouring:
         answers, articles = self._answers, self._run.articles
         if by in ("label", "guess"):
-            column = LABEL_COLUMNS[answers.guessing.labels().kind]
-            guesses = self._guesses().table()["guess"] if by == "guess" else None
-            palette = colours.column_colours(answers, column)
-            return by_class(articles[column], palette, guesses, "unlabelled")
+            return self._by_label(answers.guessing.labels().kind, by == "guess")
+        if by in ("polarity", "category"):
+            return self._by_label("polarity" if by == "polarity" else "category", True)
         if by == "topic":
             palette = colours.topic_colours(answers)
             titles = pd.Series(list(palette)).reindex(self.topics)
@@ -130,7 +152,7 @@ class ArticleMap:
 
     def _by_column(self, column: str) -> Colouring:
         if COLUMN + column not in (choices := self.choices()):
-            known = ", ".join(choice.removeprefix(COLUMN) for choice in choices)
+            known = ", ".join(own.removeprefix(COLUMN) for own in ["label", "guess", *choices])
             raise NewsloomError(f"The map cannot be coloured by {column!r}. Choose from: {known}.")
         values = self._run.articles[column]
         some = values.dropna().head(2000)
@@ -158,5 +180,6 @@ class ArticleMap:
             (*layout.heart(places[rows[self.topics[rows] == topic]]), names[topic]["text"])
             for topic in named
         ]
-        colouring = self.colouring(by or next(iter(self.choices())))
+        usual = "label" if run.articles["label"].count() else next(iter(self.choices()))
+        colouring = self.colouring(by or usual)
         return map_figure(points, colouring, pd.DataFrame(regions, columns=["x", "y", "name"]))
