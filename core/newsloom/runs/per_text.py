@@ -3,12 +3,15 @@
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Ints
+from newsloom.cores import on_every_core
+from newsloom.corpus.articles import in_batches
 from newsloom.runs.results import first_positions
 from newsloom.runs.run import Run
 from newsloom.runs.word_counter import WordCounter
@@ -20,7 +23,7 @@ class PerText:
     """`name` names its folder: change the name whenever `work_out` changes its results.
 
     `work_out` gets a run's word counter and some articles' `title` and `text`. It returns a row
-    for each article, of any columns that Parquet can hold.
+    for each article, of any columns that Parquet can hold, and may run in another process.
     """
 
     name: str
@@ -59,5 +62,8 @@ class PerText:
         if not lacking.any():
             return []
         texts = articles[["title", "text"]]
-        found = self.work_out(counter, texts if lacking.all() else texts[lacking])
-        return [found.reset_index(drop=True).assign(fingerprint=fingerprints[lacking])]
+        batches = in_batches(texts if lacking.all() else texts[lacking])
+        found = pd.concat(
+            on_every_core(partial(self.work_out, counter), batches), ignore_index=True
+        )
+        return [found.assign(fingerprint=fingerprints[lacking])]

@@ -13,14 +13,15 @@ import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Bools, Ints
-from newsloom.corpus.articles import fingerprints
+from newsloom.cores import on_every_core
+from newsloom.corpus.articles import fingerprints, in_batches
 from newsloom.storage import files
 from newsloom.storage.store import Store
 from newsloom.text.search.index import WordIndex
 from newsloom.text.search.terms import Phrase
 
 _FOLDER = "search-1"  # The number changes whenever texts are indexed in another way.
-_PIECE = 10_000  # articles, which bounds the memory that indexing takes
+_PIECE_BATCHES = 3  # Larger pieces take more memory to make, and smaller ones longer to search.
 
 
 def _paths(store: Store) -> list[Path]:
@@ -29,14 +30,17 @@ def _paths(store: Store) -> list[Path]:
 
 def _new_pieces(
     articles: pd.DataFrame, prints: Ints, known: list[Ints]
-) -> Iterator[tuple[Ints, WordIndex]]:
+) -> Iterator[tuple[Ints, bytes]]:
     wanted = pd.Index(prints)
     lacking = ~wanted.duplicated() & ~wanted.isin(np.concatenate([prints[:0], *known]))
-    rows = np.flatnonzero(lacking)
-    for start in range(0, len(rows), _PIECE):
-        own = rows[start : start + _PIECE]
-        titles, texts = (articles[part].iloc[own].fillna("").tolist() for part in ("title", "text"))
-        yield prints[own], WordIndex.of(titles, texts)
+    texts = articles[["title", "text"]].assign(fingerprint=prints)
+    batches = in_batches(texts if lacking.all() else texts[lacking], _PIECE_BATCHES)
+    return on_every_core(_piece, batches)
+
+
+def _piece(articles: pd.DataFrame) -> tuple[Ints, bytes]:
+    titles, texts = (articles[part].fillna("").tolist() for part in ("title", "text"))
+    return articles["fingerprint"].to_numpy(), WordIndex.of(titles, texts).to_bytes()
 
 
 def store_index(store: Store, articles: pd.DataFrame) -> None:
@@ -47,7 +51,7 @@ def store_index(store: Store, articles: pd.DataFrame) -> None:
             known.append(np.load(file)["fingerprints"])
     for prints, index in _new_pieces(articles, fingerprints(articles), known):
         folder = files.make_private_folder(files.make_private_folder(store.derived) / _FOLDER)
-        arrays = {"fingerprints": prints, "index": np.frombuffer(index.to_bytes(), np.uint8)}
+        arrays = {"fingerprints": prints, "index": np.frombuffer(index, np.uint8)}
         files.write_arrays_whole(folder / f"{uuid.uuid4().hex[:16]}.npz", arrays)
 
 
@@ -60,7 +64,8 @@ class SearchIndex:
             with suppress(files.DamageError):
                 arrays = files.read_arrays(path)
                 pieces.append((arrays["fingerprints"], WordIndex.from_bytes(arrays["index"].data)))
-        pieces += _new_pieces(articles, prints, [own for own, _ in pieces])
+        new = _new_pieces(articles, prints, [own for own, _ in pieces])
+        pieces += [(own, WordIndex.from_bytes(memoryview(index))) for own, index in new]
         self._text_of, texts = pd.factorize(prints)
         self._texts, lookup = len(texts), pd.Index(texts)
         self._pieces = [(lookup.get_indexer(pd.Index(own)), index) for own, index in pieces]

@@ -12,7 +12,7 @@ from scipy.sparse import csr_matrix
 
 from newsloom.errors import NewsloomError
 from newsloom.text.tokenize.forms import Kind
-from newsloom.text.tokenize.stream import TokenStream, count_matrix
+from newsloom.text.tokenize.stream import TokenStream
 
 _TINY_CORPUS = 30  # articles
 _FILTERS = {
@@ -44,7 +44,7 @@ class Vocabulary:
     def counts(self, stream: TokenStream) -> csr_matrix:
         """Word counts of any stream from the same tokenizer: (n_articles, n_words), float32."""
         column_of = np.array([self.columns.get(term, -1) for term in stream.terms], dtype=np.int32)
-        return count_matrix(column_of[stream.ids], stream.offsets, len(self))
+        return stream.tally(lambda block: column_of[block.ids], len(self))
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Four plain arrays of one length, for `numpy.savez` or a table."""
@@ -94,7 +94,8 @@ def choose_vocabulary(
         raise NewsloomError(f"max_words is {max_words}, which leaves no words. Give 1 or more.")
     allowed = stream.content if content_only else ~stream.is_kind(Kind.USER_STOP_WORD)
     n_terms = len(stream.terms)
-    counts = count_matrix(np.where(allowed[stream.ids], stream.ids, -1), stream.offsets, n_terms)
+    column_of = np.where(allowed, np.arange(n_terms, dtype=np.int32), -1)
+    counts = stream.tally(lambda block: column_of[block.ids], n_terms)
     if not counts.nnz:
         raise NewsloomError(_why_no_words(stream))
     articles = np.bincount(counts.indices, minlength=n_terms)
@@ -137,9 +138,14 @@ def hashed_pairs(stream: TokenStream, n_features: int) -> csr_matrix:
 
     A pair has the same column in every stream and process.
     """
-    hashes = stream.term_hashes()[stream.ids]
-    pairs = hashes * np.uint64(0x9E3779B97F4A7C15)
-    pairs[:-1] += hashes[1:]
-    columns = ((pairs >> np.uint64(16)) % np.uint64(n_features)).astype(np.int32)
-    columns[stream.offsets[1:][stream.lengths > 0] - 1] = -1  # A last token starts no pair.
-    return count_matrix(columns, stream.offsets, n_features)
+    term_hashes = stream.term_hashes()
+
+    def columns_of(block: TokenStream) -> NDArray[np.int32]:
+        hashes = term_hashes[block.ids]
+        pairs = hashes * np.uint64(0x9E3779B97F4A7C15)
+        pairs[:-1] += hashes[1:]
+        columns = ((pairs >> np.uint64(16)) % np.uint64(n_features)).astype(np.int32)
+        columns[block.offsets[1:][block.lengths > 0] - 1] = -1  # A last token starts no pair.
+        return columns
+
+    return stream.tally(columns_of, n_features)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from filelock import FileLock, Timeout
 
-from newsloom.corpus.articles import full_texts
+from newsloom.corpus.articles import FullTexts
 from newsloom.errors import NewsloomError
 from newsloom.models.progress import Progress
 from newsloom.models.weighting import has_words
@@ -101,10 +101,9 @@ def _train(store: Store, job: Job, tracker: Tracker) -> None:
     began, settings, stored = time.monotonic(), job.settings, store.article_table
     articles = stored.frame
     tracker.plan(settings, articles)
-    texts = full_texts(articles)
+    texts = FullTexts(articles)
     prepared = prepare(texts, settings.tokenizer(), settings.restored_passages, tracker.reading)
     counter = WordCounter.learn(prepared, settings.max_words).spelt_as_in(texts)
-    del texts  # As large as the corpus, and not needed again.
     counts = counter.vocabulary.counts(prepared.stream)
     seen = counter.for_models(counts)
     rows = prepared.distinct[has_words(seen)[prepared.distinct]]

@@ -44,10 +44,10 @@ def group_copies(stream: TokenStream, texts: Sequence[str]) -> NDArray[np.intp]:
     for row in np.flatnonzero(stream.lengths == 0).tolist():
         copy_of[row] = first_wordless.setdefault(texts[row].strip(), row)
 
-    n_words = stream.keep_tokens(stream.content[stream.ids]).lengths
+    words = (block.keep_tokens(block.content[block.ids]) for block in stream.blocks())
+    n_words = np.concatenate([block.lengths for block in words])
     rows = np.flatnonzero((copy_of == np.arange(len(stream))) & (n_words >= _HEADLINE_WORDS))
-    stories = stream.take(rows)
-    sketches = Sketches(stories, stream.term_hashes())
+    sketches = Sketches(stream.take(rows), stream.term_hashes())
     leader = np.arange(len(stream))
     pairs = sorted(sketches.alike_pairs(_COPY_SIMILARITY), key=lambda pair: pair[1])
     for earlier, later in pairs:

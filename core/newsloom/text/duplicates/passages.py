@@ -17,7 +17,7 @@ from newsloom.text.duplicates.copies import REPLY
 from newsloom.text.duplicates.repeats import SHINGLE, Repeat, ShingleIndex
 from newsloom.text.duplicates.shingles import first_alike, without_figures
 from newsloom.text.tokenize.forms import Kind
-from newsloom.text.tokenize.stream import TokenStream, ranges
+from newsloom.text.tokenize.stream import TokenStream, occurrences, ranges
 from newsloom.text.tokenize.tokenizer import Tokenizer
 
 _ANY_FIGURE = "#"
@@ -103,7 +103,7 @@ def strip_passages(stream: TokenStream, passages: Sequence[Passage]) -> TokenStr
 def outside_passages(stream: TokenStream, passages: Sequence[Passage]) -> NDArray[np.bool_]:
     """Which tokens `strip_passages` keeps."""
     keep = np.ones(len(stream.ids), dtype=bool)
-    for passage, starts in zip(passages, _occurrences(stream, passages), strict=True):
+    for passage, starts in zip(passages, _places(stream, passages), strict=True):
         keep[ranges(starts, np.full(len(starts), len(passage.terms)))] = False
     dropped = np.diff(np.searchsorted(np.flatnonzero(~keep), stream.offsets))
     keep |= np.repeat(dropped == stream.lengths, stream.lengths)
@@ -228,7 +228,7 @@ def _count_articles(stream: TokenStream, passages: list[Passage]) -> list[Passag
     passages = sorted(passages, key=lambda passage: -len(passage.terms))
     covered = np.zeros(len(stream.ids), dtype=bool)
     counted = []
-    for passage, starts in zip(passages, _occurrences(stream, passages), strict=True):
+    for passage, starts in zip(passages, _places(stream, passages), strict=True):
         length = len(passage.terms)
         apart = starts[~covered[starts] | ~covered[starts + length - 1]]
         if len(apart) >= _FEWEST_ARTICLES:
@@ -238,7 +238,7 @@ def _count_articles(stream: TokenStream, passages: list[Passage]) -> list[Passag
     return sorted(counted, key=lambda passage: (-passage.n_articles, passage.text))
 
 
-def _occurrences(stream: TokenStream, passages: Sequence[Passage]) -> Iterator[NDArray[np.int64]]:
+def _places(stream: TokenStream, passages: Sequence[Passage]) -> Iterator[NDArray[np.int64]]:
     """For each passage, the positions in the stream at which it starts."""
     if not passages:
         return
@@ -249,7 +249,7 @@ def _occurrences(stream: TokenStream, passages: Sequence[Passage]) -> Iterator[N
     patterns = [np.array([ids[term] for term in passage.terms]) for passage in passages]
     tokens = without_figures(stream)[stream.ids]
     # Look each passage up by its rarest term, whose places are all gathered in one pass.
-    frequency = np.bincount(tokens, minlength=unknown + 1)
+    frequency = occurrences(tokens, unknown + 1)
     anchors = [int(frequency[pattern].argmin()) for pattern in patterns]
     is_anchor = np.zeros(unknown + 1, dtype=bool)
     is_anchor[[pattern[at] for pattern, at in zip(patterns, anchors, strict=True)]] = True

@@ -1,5 +1,6 @@
 """Hashes of runs of tokens, and the alike articles that they point to."""
 
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ _BINS = 64
 _BAND = 3
 _EMPTY = np.iinfo(np.uint32).max
 _SHORT_ARTICLE = 24  # tokens
-_BLOCK = 20_000  # articles or pairs at a time, which bounds the memory
+_BLOCK = 20_000  # pairs at a time, which bounds the memory
 
 
 def mix(values: NDArray[Any]) -> NDArray[np.uint64]:
@@ -54,7 +55,7 @@ def first_alike(stream: TokenStream) -> NDArray[np.intp]:
     first: dict[bytes, int] = {}
     ends = stream.offsets.tolist()
     rows = [
-        first.setdefault(stream.ids[ends[row] : ends[row + 1]].tobytes(), row)
+        first.setdefault(sha256(stream.ids[ends[row] : ends[row + 1]].data).digest(), row)
         for row in range(len(stream))
     ]
     return np.array(rows, dtype=np.intp)
@@ -67,12 +68,7 @@ class Sketches:
     """
 
     def __init__(self, stream: TokenStream, term_hashes: NDArray[np.uint64]) -> None:
-        self._bins = np.full((len(stream), _BINS), _EMPTY, dtype=np.uint32)
-        for start in range(0, len(stream), _BLOCK):
-            offsets = stream.offsets[start : start + _BLOCK + 1]
-            ids = stream.ids[offsets[0] : offsets[-1]]
-            bins = self._bins[start : start + _BLOCK]
-            _sketch(term_hashes[ids], stream.content[ids], offsets - offsets[0], bins)
+        self._bins = np.vstack([_sketch(block, term_hashes) for block in stream.blocks()])
 
     def similarity(self, first: Any, second: Any) -> NDArray[np.float64]:
         """The estimated Jaccard similarity of articles, given as rows or arrays of rows."""
@@ -110,13 +106,9 @@ class Sketches:
         return list(zip(first[best].tolist(), second[best].tolist(), strict=True))
 
 
-def _sketch(
-    tokens: NDArray[np.uint64],
-    content: NDArray[np.bool_],
-    offsets: NDArray[np.int64],
-    bins: NDArray[np.uint32],
-) -> None:
-    lengths = np.diff(offsets)
+def _sketch(block: TokenStream, term_hashes: NDArray[np.uint64]) -> NDArray[np.uint32]:
+    tokens, content = term_hashes[block.ids], block.content[block.ids]
+    offsets, lengths = block.offsets, block.lengths
     hashes, whole = shingle_hashes(tokens, 3), whole_shingles(offsets, 3)
     short = np.flatnonzero(np.repeat(lengths < _SHORT_ARTICLE, lengths))
     hashes[short] = shingle_hashes(tokens[short], 2)
@@ -129,7 +121,9 @@ def _sketch(
     hashes >>= np.uint64(58)  # The top six bits choose one of the 64 bins.
     cells = hashes.view(np.int64)
     cells += np.repeat(np.arange(len(lengths)) * _BINS, lengths)
+    bins = np.full((len(block), _BINS), _EMPTY, dtype=np.uint32)
     np.minimum.at(bins.reshape(-1), cells, values)
+    return bins
 
 
 def _fill_empty(bins: NDArray[np.uint32]) -> NDArray[np.uint32]:

@@ -1,16 +1,19 @@
 """A tokenised corpus, as integer arrays."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 
 from newsloom.text.tokenize.forms import Kind
+
+# Work that needs several numbers for each token is done on this many tokens at a time.
+_BLOCK_TOKENS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,13 +53,34 @@ class TokenStream:
         """The stream of some articles (row numbers or a mask), over the same terms."""
         index = np.asarray(rows)
         index = np.flatnonzero(index) if index.dtype == bool else index.astype(np.intp)
-        lengths = self.lengths[index]
-        return replace(
-            self,
-            ids=self.ids[ranges(self.offsets[:-1][index], lengths)],
-            offsets=offsets_of(lengths),
-            article_languages=self.article_languages[index],
-        )
+        lengths, starts = self.lengths[index], self.offsets[index]
+        offsets = offsets_of(lengths)
+        ids = np.empty(offsets[-1], np.int32)
+        for own in _row_blocks(offsets):
+            ids[offsets[own.start] : offsets[own.stop]] = self.ids[
+                ranges(starts[own], lengths[own])
+            ]
+        languages = self.article_languages[index]
+        return replace(self, ids=ids, offsets=offsets, article_languages=languages)
+
+    def blocks(self) -> Iterator[Self]:
+        """The articles, a run of them at a time. Nothing is copied, and there is at least one."""
+        for own in _row_blocks(self.offsets):
+            offsets = self.offsets[own.start : own.stop + 1]
+            yield replace(
+                self,
+                ids=self.ids[offsets[0] : offsets[-1]],
+                offsets=offsets - offsets[0],
+                article_languages=self.article_languages[own],
+            )
+
+    def tally(self, columns_of: Callable[[Self], NDArray[Any]], n_columns: int) -> csr_matrix:
+        """Count each article's tokens by the columns that a function gives a block's tokens.
+
+        The result is (n_articles, n_columns), float32. Negative columns are skipped.
+        """
+        parts = [_count(columns_of(block), block.offsets, n_columns) for block in self.blocks()]
+        return parts[0] if len(parts) == 1 else vstack(parts, format="csr")
 
     def keep_tokens(self, keep: NDArray[np.bool_]) -> Self:
         """The same articles, with only the tokens that the mask marks."""
@@ -65,7 +89,7 @@ class TokenStream:
 
     def counts(self) -> csr_matrix:
         """How often each term occurs in each article: (n_articles, n_terms), float32."""
-        return count_matrix(self.ids, self.offsets, len(self.terms))
+        return self.tally(lambda block: block.ids, len(self.terms))
 
     def term_hashes(self) -> NDArray[np.uint64]:
         """A hash of each term that is the same in every stream, process and machine."""
@@ -77,8 +101,21 @@ def stable_hashes(terms: Sequence[str]) -> NDArray[np.uint64]:
     return np.frombuffer(digests, dtype="<u8")
 
 
-def count_matrix(columns: NDArray[Any], offsets: NDArray[np.int64], n_columns: int) -> csr_matrix:
-    """Count each row's columns, which `offsets` cuts into rows. Negative columns are skipped."""
+def _row_blocks(offsets: NDArray[np.int64]) -> list[slice]:
+    cuts = np.searchsorted(offsets, np.arange(_BLOCK_TOKENS, offsets[-1], _BLOCK_TOKENS))
+    ends = np.unique(np.append(cuts, len(offsets) - 1)).tolist()
+    return list(map(slice, [0, *ends], ends))
+
+
+def occurrences(values: NDArray[np.int32], size: int) -> NDArray[np.int64]:
+    """`np.bincount`, which by itself would make a copy of the values at twice their size."""
+    total = np.zeros(size, np.int64)
+    for start in range(0, len(values), _BLOCK_TOKENS):
+        total += np.bincount(values[start : start + _BLOCK_TOKENS], minlength=size)
+    return total
+
+
+def _count(columns: NDArray[Any], offsets: NDArray[np.int64], n_columns: int) -> csr_matrix:
     known = columns >= 0
     indptr = offsets - np.searchsorted(np.flatnonzero(~known), offsets)
     indices = columns[known].astype(np.int32, copy=False)
@@ -86,7 +123,7 @@ def count_matrix(columns: NDArray[Any], offsets: NDArray[np.int64], n_columns: i
         (np.ones(len(indices), np.float32), indices, indptr), shape=(len(offsets) - 1, n_columns)
     )
     counts.sum_duplicates()
-    return counts
+    return counts.copy()  # The original still holds room for every token.
 
 
 def offsets_of(lengths: NDArray[Any]) -> NDArray[np.int64]:

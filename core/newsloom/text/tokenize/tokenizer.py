@@ -15,7 +15,7 @@ from newsloom.text.tokenize import languages
 from newsloom.text.tokenize.forms import CONTENT_KINDS, WORD_CLASSES, Form, Kind
 from newsloom.text.tokenize.lexicon import Lexicon
 from newsloom.text.tokenize.normalise import normalise, original_ranges
-from newsloom.text.tokenize.stream import TokenStream
+from newsloom.text.tokenize.stream import TokenStream, occurrences
 
 Progress = Callable[[int, int], object]
 
@@ -202,7 +202,7 @@ def _gather_terms(
     lexicon: Lexicon, forms: NDArray[np.int32], offsets: NDArray[np.int64], found: list[str]
 ) -> TokenStream:
     """Give the forms of one lemma one term, spelt as the commonest of them."""
-    frequency = np.bincount(forms, minlength=len(lexicon.kinds))
+    frequency = occurrences(forms, len(lexicon.kinds))
     used = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency)]
     lemmas, spellings, form_kinds = lexicon.lemmas, lexicon.spellings, lexicon.kinds
     numbers: dict[str, int] = {}
