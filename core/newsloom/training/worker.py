@@ -60,12 +60,10 @@ def _warm(folder: Path) -> None:
 
 def _map(folder: Path) -> None:
     import numpy as np
-    import pandas as pd
 
     from newsloom.analysis.layout import draw_map, umap_layout
-    from newsloom.runs.run import Run
+    from newsloom.runs.results import Results
     from newsloom.storage.files import write_table
-    from newsloom.storage.store import Store
     from newsloom.training.job import Job
 
     with _compiling():  # A trial map compiles or loads UMAP while the models are still learning.
@@ -73,10 +71,10 @@ def _map(folder: Path) -> None:
     job = Job(folder)
     while not job.has_models:
         time.sleep(0.05)
-    run = Run(Store(folder.parents[1]), job)
+    results = Results.stored(folder)
     with _compiling():
-        places = draw_map(run.codes, run.copy_of, run.settings.seed)
-    table = pd.DataFrame({"fingerprint": run.fingerprints, "x": places[:, 0], "y": places[:, 1]})
+        places = draw_map(results.codes(), results.rows["copy_of"].to_numpy(), job.settings.seed)
+    table = results.rows[["fingerprint"]].assign(x=places[:, 0], y=places[:, 1])
     write_table(folder / "map.parquet", table)
 
 
