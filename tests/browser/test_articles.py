@@ -52,6 +52,26 @@ def mean(page, number, meaning):
     click(page, meaning, "option")
 
 
+def test_a_file_of_many_articles_is_split_and_dated_in_the_preview(page, home):
+    items = (f"Item {n}\n\nMill {n} reopens\n\nOrders are back.\n\n" for n in range(4))
+    upload(page, "clippings.txt", "".join(items))
+    expect(page.get_by_text("may hold many articles").first).to_be_visible()
+    page.get_by_role("button", name="File options").click()
+    page.get_by_label("The line that starts an article").fill("Item 1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("4 articles")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
+    page.keyboard.type("20240314")
+    page.get_by_label("Name of a new project").click()
+    settle(page)
+    click(page, "Add to a new project")
+    expect(page.get_by_text("Added 4 articles")).to_be_visible()
+    articles = Project(home / "clippings").articles
+    assert articles["title"].tolist() == [f"Mill {n} reopens" for n in range(4)]
+    assert set(articles["date"].astype("str")) == {"2024-03-14"}
+
+
 def test_a_file_is_previewed_corrected_and_labelled(page, home):
     upload(page, "prices.csv", "open,close\n1,2\n3,4\n")
     expect(page.get_by_role("alert")).to_contain_text("name it as the text column.")

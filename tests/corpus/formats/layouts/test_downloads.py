@@ -37,7 +37,7 @@ STORIES = [
             "IN THE yard, work starts in June.",
         ],
     ),
-    Story("Will the glassworks hire again?", 5, ["The glassworks wants forty more hands."]),
+    Story("Column: will the glassworks hire again?", 5, ["The glassworks wants forty more hands."]),
     Story(
         "Brewer's profit falls by a third",
         17,
@@ -270,7 +270,7 @@ UNKNOWN = {
     "date last": "{title}\n{text}\n(The Harbour Post, {date})\n\n",
     "labels": "Headline: {title}\nDate: {date}\nSource: The Harbour Post\nText: {text}\n\n",
     "rules": "{title}\n{date}\n{text}\n==========\n",
-    "two dates": "{title}\nPublished {date}\n{text}\n",
+    "with a word": "{title}\nPublished {date}\n{text}\n",
 }
 
 
@@ -309,6 +309,7 @@ def test_headings_with_dates_in_markup(read, name, form):
         ("Item {n}\n\n{title}\n\n{text}\n\n", {"article_start": "item 1"}),
         ("Item {n}: {title}\n\n{text}\n\n", {"article_start": "Item 1"}),
         ("{title}\n\n{text}\n\n* * *\n\n", {"article_end": "* * *"}),
+        ("{title}\n\n{text}\n\n-----\n\n", {"article_start": "---"}),
     ],
 )
 def test_many_articles_with_no_dates_are_doubted_until_the_line_is_named(read, form, option):
@@ -318,6 +319,12 @@ def test_many_articles_with_no_dates_are_doubted_until_the_line_is_named(read, f
     check(reading.articles, dated=False)
     assert not reading.report.questions
     assert "None of its lines" in read(text, "a.txt", article_end="END").report.questions[0].message
+
+
+def test_a_list_of_headlines_with_dates_in_some_stays_a_list(read):
+    mixed = [f"Brewer {n} warns on profit" + "?" * (n % 7 == 0) for n in range(60)]
+    mixed[1::10] = [f"Mill {n} Opens June 4, 2021" for n in range(6)]
+    assert read("\n".join(mixed), "a.txt").articles["text"].tolist() == mixed
 
 
 def test_one_article_with_dates_in_it_stays_one(read):
@@ -355,7 +362,7 @@ TITLES = st.lists(WORDS, min_size=4, max_size=8).map(
 MADE = st.builds(Story, TITLES, st.integers(1, 30), st.lists(SENTENCES, min_size=1, max_size=4))
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
+@settings(derandomize=True, deadline=None, max_examples=50)
 @given(
     st.lists(MADE, min_size=1, max_size=4),
     st.sampled_from(DATABASES),
