@@ -3,11 +3,12 @@
 // Each rerun hands it a few small values and the names of its large parts. A part is named after
 // its content, so only what has changed is fetched. What the user does goes back as an action.
 
+import { annotate, showTip } from "./annotations.js";
 import { Camera } from "./camera.js";
-import { circle, element, line } from "./elements.js";
+import { circle, element } from "./elements.js";
 import { listen } from "./gestures.js";
 import { Legend } from "./legend.js";
-import { FONTS, placeNames } from "./names.js";
+import { savePicture } from "./picture.js";
 import { draw, inView, nearest } from "./points.js";
 import { Slider } from "./slider.js";
 
@@ -22,7 +23,6 @@ const ARRAYS = {
 };
 const REST = 120; // milliseconds after the last move, when the map is drawn afresh
 const file = (name) => new URL(name, import.meta.url);
-const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 let plotly;
 
 function loadPlotly(name) {
@@ -50,6 +50,10 @@ class LiveMap {
     this.find(".nl-out").onclick = () => this.move((camera) => camera.zoomBy(0.5));
     this.find(".nl-whole").onclick = () => this.move((camera) => camera.look(0.5, 0.5, 1));
     this.find(".nl-arm").onclick = () => this.arm(!this.lassoIsArmed);
+    this.find(".nl-save").onclick = () => {
+      const shown = this.data.colouring.classes.filter(({ name }) => !this.legend.hidden.has(name));
+      savePicture(this.stage, shown);
+    };
     listen(this.stage, this);
     this.camera.readAddress();
     addEventListener("popstate", this.goBack);
@@ -161,35 +165,8 @@ class LiveMap {
 
   pixel = (row) => [this.view.lefts[row], this.view.tops[row]];
 
-  // The names, and the open article with its neighbours.
   annotate() {
-    const family = getComputedStyle(this.stage).fontFamily;
-    const measure = (kind, text) => {
-      ruler.font = `${FONTS[kind]} ${family}`;
-      return ruler.measureText(text).width;
-    };
-    const ring = this.ring.map(this.pixel);
-    const tools = this.find(".nl-tools");
-    const keepClear = [
-      [tools.offsetLeft, tools.offsetTop, tools.offsetWidth, tools.offsetHeight],
-      ...ring.map(([left, top]) => [left - 10, top - 10, 20, 20]),
-    ];
-    const names = placeNames(this.parts, this.view, this.litShare, keepClear, measure);
-    const leaders = [];
-    const written = names.map(({ kind, own, text, at, box: [left, top, width, height] }) => {
-      const within = (value, low, length) => Math.min(Math.max(value, low), low + length);
-      const edge = [within(at[0], left, width), within(at[1], top, height)];
-      if (Math.hypot(edge[0] - at[0], edge[1] - at[1]) > 4) leaders.push(line("nl-leader", at, edge));
-      const font = `${FONTS[kind]}/${height}px ${family}`;
-      const style = `left: ${left}px; top: ${top}px; width: ${width}px; font: ${font}`;
-      return element("span", { class: `nl-${kind}${own ? " nl-own" : ""}`, style }, text);
-    });
-    this.find(".nl-names").replaceChildren(...written);
-    this.find(".nl-marks").replaceChildren(
-      ...leaders,
-      ...ring.slice(1).map((end) => line("nl-tie", ring[0], end)),
-      ...ring.map((at, place) => (place ? circle("nl-tie", at, 4.5) : circle("nl-open", at, 10))),
-    );
+    annotate(this.root, this.parts, this.view, this.litShare, this.ring.map(this.pixel));
   }
 
   // While the map moves, the last drawing is slid and stretched, which is quick at any size.
@@ -230,19 +207,10 @@ class LiveMap {
 
   hover(at, reach) {
     const row = at && !this.resting ? this.pick(at, reach) : -1;
-    const tip = this.find(".nl-tip");
-    this.stage.classList.toggle("nl-over", row >= 0);
-    this.find(".nl-hovered").replaceChildren(...(row < 0 ? [] : [circle("", this.pixel(row), 6)]));
-    tip.hidden = row < 0 || !this.parts.headlines;
-    if (tip.hidden) return;
+    if (row < 0 || !this.parts.headlines) return showTip(this.root, null);
     const { headlines, calendar, days, codes } = this.parts;
     const facts = [calendar[days[row]], this.data.colouring.classes[codes[row]].name];
-    const second = element("div", { class: "nl-quiet" }, facts.filter(Boolean).join(" · "));
-    tip.replaceChildren(headlines[row], second);
-    const [left, top] = this.pixel(row);
-    const above = top - tip.offsetHeight - reach - 4;
-    const start = Math.min(left - tip.offsetWidth / 2, this.camera.width - tip.offsetWidth);
-    tip.style.translate = `${Math.max(start, 0)}px ${above < 0 ? top + reach + 4 : above}px`;
+    showTip(this.root, this.pixel(row), reach, headlines[row], facts.filter(Boolean));
   }
 
   click(at, reach) {

@@ -134,6 +134,13 @@ def test_a_lasso_takes_only_what_shows_and_outlives_an_open_article(page):
 def test_names_follow_the_zoom_and_cover_neither_each_other_nor_lit_points(page):
     assert page.locator(".nl-names .nl-topic").count() == 8
     assert next(iter(names(page))) == "My <b>own</b>"
+    assert page.locator(".nl-names .nl-story").count() == 0
+    page.get_by_role("button", name="Zoom in").click()
+    expect(page.locator(".nl-names .nl-story").first).to_be_visible()
+    page.get_by_role("button", name="Whole map").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as a picture").click()
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
     corners, inside = left_half(map_points(page))
     lasso(page, corners)
     lit(page, len(inside))
