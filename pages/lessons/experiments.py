@@ -3,7 +3,8 @@
 import streamlit as st
 
 from newsloom.charts import plots
-from newsloom.lessons.experiments import EXPERIMENTS, Finding
+from newsloom.lessons.experiments import EXPERIMENTS
+from newsloom.lessons.finding import Finding
 from newsloom.lessons.material import Material
 from pages.lessons import parts, source
 from pages.parts import outputs

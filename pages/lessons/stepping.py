@@ -110,6 +110,7 @@ def _scene(lesson: Stepper) -> None:
             parts.explanation(scene.caption, f"{scene.title}.")
             parts.diagram(network(scene.diagram), "network")
         with right, st.container(gap="xxsmall"):
-            parts.unit_words(f"Each unit's words, at update {lesson.updates}", lesson.unit_words)
+            title = f"Each unit's words, at update {lesson.words_update}"
+            parts.unit_words(title, lesson.unit_words)
             outputs.chart(plots.curves(lesson.curve, lesson.error_unit), "curve")
         st.latex(scene.equation)

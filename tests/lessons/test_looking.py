@@ -2,7 +2,7 @@
 
 import math
 import re
-from itertools import product
+from itertools import pairwise, product
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from newsloom import NewsloomError, Settings
 from newsloom.charts.layers import stack
 from newsloom.charts.network import Column, Diagram, Links, Node, network
-from newsloom.lessons import experiments
+from newsloom.lessons import experiments, topic_experiments
 from newsloom.lessons.by_hand import VISIBLE, TinyRBM
 from newsloom.lessons.contrastive import ContrastiveLesson
 from newsloom.lessons.dreams import dream_layers, dreamer
@@ -22,6 +22,7 @@ from newsloom.lessons.material import Material
 from newsloom.lessons.stack import code_frames, journey, topic_frames
 from newsloom.lessons.trained import Trained
 from newsloom.lessons.wake_sleep import WakeSleepLesson
+from tests.lessons.industries import industries
 
 
 def test_too_few_articles_are_refused_with_a_remedy(news):
@@ -69,7 +70,7 @@ def test_every_layer_of_a_run_dreams_of_its_units_own_words(trained, small):
     for models in (Trained.of_run(trained.answers()), small):
         for layer in dream_layers(models):
             model = dreamer(models, layer)
-            first_word = model.titles[3].split(" · ")[1].split(", ")[0]
+            first_word = model.titles[3].split(" · ")[1].split(", ")[0].split()[-1]
             shown = [node.name for node in model.dream([3], 0).diagram.columns[1].nodes]
             assert first_word in shown
 
@@ -92,8 +93,15 @@ def test_the_replay_runs_from_the_first_rbm_to_the_runs_own_topics(trained):
         "Code"
     ]
     assert all(0.1 < frame.score <= 1 for frame in codes)
-    assert topics[0].name == "Informed start"
+    assert topics[0].name == "Random start" and "other pages" in codes[-1].caption
     np.testing.assert_array_equal(topics[-1].topics, run.topics[models.rows])
+
+
+def test_the_small_replay_changes_from_frame_to_frame_and_claims_no_other_page(small):
+    *learning, informed = topic_frames(small)
+    assert len(learning) >= 3 and learning[0].score < 0.6 < 0.95 < learning[-1].score
+    assert all((one.topics != other.topics).any() for one, other in pairwise(learning))
+    assert informed.score == 1 and "other pages" not in code_frames(small)[-1].caption
 
 
 def log_probability(model, weights, x):
@@ -144,23 +152,23 @@ def test_too_high_a_rate_is_worse_than_no_training(material, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_spare_unit_holds_no_subjects_words(material, seed):
-    finding = experiments.spare_unit(material, seed)
-    topics, [spare] = finding.panels.values()
+    finding = topic_experiments.spare_unit(material, seed)
+    [spare] = list(finding.panels.values())[1]
     assert "cuts across the subjects" in finding.text
     assert f"{finding.bars.min():.0%} to {finding.bars.max():.0%}" in finding.text
-    assert not {words[0] for words in topics} & set(spare[:8])
+    assert not any(industries(spare))
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_the_other_findings_say_what_their_panels_show(material, seed):
-    units = experiments.unit_counts(material, seed)
+    units = topic_experiments.unit_counts(material, seed)
     assert figures(units)[:3] == units.bars.tolist() == sorted(units.bars, reverse=True)
     assert [len(own) for own in units.panels.values()] == [2, 4, 12]
 
-    binary = experiments.counts_or_binary(material, seed)
+    binary = topic_experiments.counts_or_binary(material, seed)
     assert f"{1 - binary.bars['Binary'] / binary.bars['Counts']:.0%}" in binary.text
 
-    optimum = experiments.local_optimum(material, seed)
+    optimum = topic_experiments.local_optimum(material, seed)
     assert figures(optimum)[:2] == pytest.approx(last(optimum), abs=0.006)
     for finding, claim in ((binary, "much the same topics"), (optimum, "much the same topics")):
         one, other = ({w[0] for w in own} for own in list(finding.panels.values())[:2])
@@ -171,3 +179,12 @@ def test_the_other_findings_say_what_their_panels_show(material, seed):
     sentence, swapped, *_ = bag.panels.values()
     assert sentence == swapped
     assert figures(bag)[0] == 1 > figures(bag)[1] > figures(bag)[2]
+
+
+def test_reweighting_is_quicker_from_the_same_starts(material):
+    finding = topic_experiments.reweighting(material, 0)
+    curves = finding.curves.pivot(index="step", columns="measure", values="value")
+    assert figures(finding) == pytest.approx(last(finding), abs=0.006)
+    assert curves.loc[0].nunique() == 1
+    assert curves["Reweighted"][20] < curves["The paper's rule"][20] - 0.05
+    assert "passes the paper's final figure" in finding.text

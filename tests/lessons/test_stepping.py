@@ -41,7 +41,7 @@ def encoder(inputs, seed):
 
 
 def machine(seed, **more):
-    paper = {"weighting": "none", "background": False, "learning_rate": 0.2}
+    paper = {"rule": "plain", "weighting": "none", "background": False, "learning_rate": 0.2}
     return HelmholtzMachine(5, random_state=seed, **paper, **more)
 
 
@@ -117,7 +117,7 @@ def test_the_cd_equations_add_up(material, inputs, played):
         bias, total, chance = numbers(r"\sigma(# #) = #", down)
         assert expit(bias + total) == pytest.approx(chance, abs=0.01)
     x, mu, x_again, mu_again, gradient = numbers("(#)(#) - (#)(#) = #", learn)
-    assert x * mu - x_again * mu_again == pytest.approx(gradient, abs=0.015)
+    assert x * mu - x_again * mu_again == pytest.approx(gradient, abs=0.00051)
     i = material.words.index(marked(learn.diagram.columns[0])[1].name)
     j, _ = marked(learn.diagram.columns[1])
     shown = numbers(r"\colon {#} \to #", learn)
@@ -142,7 +142,7 @@ def test_the_wake_sleep_equations_add_up(material, inputs, played):
     assert gradient == pytest.approx(z * (n / total - replicas / (1 + total)), rel=0.02)
     assert new == pytest.approx(old * (1 + rate / replicas * gradient), rel=0.02)
     n, z, q, term = numbers(r"= #\,(# - #) = #", correct)
-    assert n * (z - q) == pytest.approx(term, abs=0.05)
+    assert n * (z - q) == pytest.approx(term, abs=1e-9)
 
 
 def test_a_class_sees_why_both_phases_are_needed(material):
@@ -157,3 +157,12 @@ def test_a_class_sees_why_both_phases_are_needed(material):
     assert not lessons["wake"].trainer.networks.weights.any()
     leading = {word for words in lessons["both"].unit_words for word in words}
     assert {"oil", "bank", "airline", "car"} <= leading
+
+
+@pytest.mark.parametrize("kind", [ContrastiveLesson, WakeSleepLesson])
+def test_the_words_are_headed_by_the_update_that_they_are_of(material, kind):
+    lesson, seen = kind(material), {}
+    for _ in range(17):
+        lesson.step()
+        assert seen.setdefault(lesson.words_update, lesson.unit_words) is lesson.unit_words
+        assert lesson.words_update == lesson.curve["step"].max()

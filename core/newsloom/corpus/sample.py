@@ -31,11 +31,14 @@ _SLOT = re.compile(r"<(\*?)(\w+)(?:-(\d+))?>")
 _A_BEFORE_VOWEL_SOUND = re.compile(r"\b([Aa]) (?=[aeioAEIO]|u(?!ni|s|t)|8|1[18]\b)")
 
 
-def sample_records(n: int = 2000, seed: int = 0) -> list[dict[str, str | None]]:
+def sample_records(
+    n: int = 2000, seed: int = 0, *, stories: bool = True
+) -> list[dict[str, str | None]]:
     """Write `n` articles in date order. The same seed always gives the same articles.
 
     A record has the keys id, title, text, label, date (ISO), company, sector and event. The label
-    is "positive", "negative" or "neutral" on about 15% of the records and None on the rest.
+    is "positive", "negative" or "neutral" on about 15% of the records and None on the rest. Without
+    `stories`, every article is its sector's everyday news.
     """
     rng = random.Random(seed)
     year = (date(_YEAR, 1, 1) + timedelta(offset) for offset in range(365))
@@ -48,7 +51,7 @@ def sample_records(n: int = 2000, seed: int = 0) -> list[dict[str, str | None]]:
         for act in story["act"]
         for day, volume in zip(days[days.index(act["day"]) :], _FADING, strict=False)
     ]
-    told = rng.choices(scenes, [scene[0] for scene in scenes], k=int(n * _STORY_SHARE))
+    told = rng.choices(scenes, [scene[0] for scene in scenes], k=int(n * _STORY_SHARE) * stories)
     articles = [_story_article(rng, day, story, act) for _, day, story, act in told]
     articles += [
         _everyday_article(rng, *beat) for beat in rng.choices(beats, volumes, k=n - len(told))

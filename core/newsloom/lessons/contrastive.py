@@ -157,7 +157,7 @@ class ContrastiveLesson(Stepper):
             "6 of 6 · Learn",
             "Strengthen what went together in the article, and weaken what went together in the "
             "reconstruction. The optimiser scales each word's step, and adds a little decay.",
-            _learn(rbm, chain, i, j, gradient[i, j], after[i, j]),
+            _learn(rbm, chain, i, j, after[i, j]),
             Diagram(
                 [self._article(i)[2], hidden, rebuilt, again],
                 [Links(change[shown]), None, Links(change[returned])],
@@ -201,8 +201,9 @@ def _down(rbm: RBM, chain: Chain, i: int, drawn: float) -> str:
     )
 
 
-def _learn(rbm: RBM, chain: Chain, i: int, j: int, gradient: float, after: float) -> str:
-    terms, numbers = [], []
+def _learn(rbm: RBM, chain: Chain, i: int, j: int, after: float) -> str:
+    """The gradient is worked out from the numbers as they are shown, so that the sum is right."""
+    terms, numbers, products = [], [], []
     for prime, visible, hidden in (
         ("", chain.data, chain.hidden),
         ("'", chain.reconstruction, chain.hidden_again),
@@ -211,8 +212,10 @@ def _learn(rbm: RBM, chain: Chain, i: int, j: int, gradient: float, after: float
         terms.append(rf"{word}(\mu{prime}_j - \tfrac12)")
         x, mu = _flat(visible)[i] - rbm.visible_centre[i], hidden[0, j] - rbm.hidden_centre
         numbers.append(f"({x:.2f})({mu:.3f})")
+        products.append(round(float(x), 2) * round(float(mu), 3))
     return (
         rf"\begin{{aligned}} g_{{ij}} &= {' - '.join(terms)} \\ &= {' - '.join(numbers)} = "
-        rf"{gradient:.3f} \qquad W_{{ij}}\colon {{{rbm.weights[i, j]:.3f}}} \to {after:.3f} "
+        rf"{products[0] - products[1]:.3f} \qquad "
+        rf"W_{{ij}}\colon {{{rbm.weights[i, j]:.3f}}} \to {after:.3f} "
         r"\end{aligned}"
     )

@@ -29,7 +29,7 @@ class Material:
 
     @classmethod
     def sample(cls) -> "Material":
-        articles = pd.DataFrame(sample_records(1200))
+        articles = pd.DataFrame(sample_records(1200, stories=False))
         return cls.of_articles(articles[articles["sector"].isin(SECTORS)], Settings())
 
     @classmethod

@@ -14,7 +14,7 @@ from newsloom.models.neighbours import dense_neighbours, sparse_neighbours
 
 _WORDS_IN, _WORDS_OUT = 30, 15
 _NEIGHBOURS = 10
-_TOPIC_FRAMES = 5
+_EARLY_SNAPSHOTS = 4  # Most happens early.
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def code_frames(trained: Trained) -> list[Frame]:
     for stage, codes in trained.codes.items():
         near = dense_neighbours(codes, count)[0]
         kept = float(((near[:, :, None] == by_words[:, None]).any(axis=2) & (near >= 0)).mean())
-        name, what = _code_stage(stage, trained.fine_tuned)
+        name, what = _code_stage(stage, trained)
         change = f", against {frames[-1].score:.0%} a stage before" if frames else ""
         caption = (
             f"{what} Of an article's {count} nearest neighbours here, {kept:.0%} are also nearest "
@@ -94,7 +94,7 @@ def _places(codes: Floats) -> Floats:
     return quick_layout(unit_rows(codes))
 
 
-def _code_stage(stage: str, fine_tuned: bool) -> tuple[str, str]:
+def _code_stage(stage: str, trained: Trained) -> tuple[str, str]:
     number = stage.rpartition("-")[2]
     if stage.startswith("rbm"):
         source = "the words" if number == "1" else "the layer below"
@@ -104,31 +104,39 @@ def _code_stage(stage: str, fine_tuned: bool) -> tuple[str, str]:
             f"For {number} updates, the whole stack has been pulling together articles that "
             "share words."
         )
-    ending = "Fine-tuning is over" if fine_tuned else "This run was not fine-tuned"
+    ending = "Fine-tuning is over" if trained.fine_tuned else "This run was not fine-tuned"
+    if trained.answers is None:
+        return "Code", f"{ending}, and this is the small model's code. A project's is made so too."
     return "Code", f"{ending}, and this is the code that the other pages use."
 
 
 def topic_frames(trained: Trained) -> list[Frame]:
-    """The articles stay where their codes put them, and change colour as their topics do."""
-    steps, places = list(trained.topics), _places(trained.codes["code"])
-    chosen = np.unique(np.linspace(0, 1, _TOPIC_FRAMES) ** 2 * (len(steps) - 1) // 1).astype(int)
-    (last_topics, last_words), frames = trained.topics[steps[-1]], []
-    for step in (steps[index] for index in chosen):
-        topics, words = trained.topics[step]
-        settled = float(np.mean(topics == last_topics))
-        name, what = f"Wake-sleep {step}", f"Wake-sleep has made {step} updates."
-        if not step and trained.informed:
-            name, what = "Informed start", "Each topic begins as a cluster of similar articles."
-        elif not step:
-            name, what = "Random start", "Each topic begins as the corpus's words, shaken a little."
-        lasting = np.mean([np.isin(*pair) for pair in zip(words, last_words, strict=True)])
-        caption = (
-            f"{what} {settled:.0%} of the articles are in the topic that they end in, and "
-            f"{lasting:.0%} of the topics' leading words will still lead at the end."
-        )
-        if step == steps[-1]:
-            caption = f"{what} These are the topics that training ended with."
-        frames.append(
-            Frame(name, caption, places, topics, list(map(trained.spelt, words)), settled)
-        )
+    """The articles stay where their codes put them, and change colour as their topics do.
+
+    An informed start is so near to the end that its training shows little. So the replay first
+    follows a second machine, which learns the same articles from a random start.
+    """
+    places, last = _places(trained.codes["code"]), max(trained.topics)
+    ended, frames = trained.topics[last][0], list[Frame]()
+
+    def add(name: str, what: str, topics: Ints, words: Ints) -> None:
+        same = float(np.mean(topics == ended))
+        caption = f"{what} {same:.0%} of the articles are in the topic that training gave them."
+        frames.append(Frame(name, caption, places, topics, list(map(trained.spelt, words)), same))
+
+    own = {step: trained.topics[step] for step in list(trained.topics)[:-1][:_EARLY_SNAPSHOTS]}
+    for step, (topics, words) in (trained.from_random if trained.informed else own).items():
+        if not step:
+            which = "In a second machine, each" if trained.informed else "Each"
+            add("Random start", f"{which} topic begins as the corpus's words.", topics, words)
+        elif not np.array_equal(topics, frames[-1].topics):
+            add(f"Update {step}", f"Wake-sleep has made {step} updates.", topics, words)
+    if trained.informed:
+        what = "The app's own machine begins from clusters of similar articles instead."
+        if np.array_equal(trained.topics[0][0], ended):
+            what += f" Its {last} updates then moved none of these articles."
+        add("Informed start", what, *trained.topics[0])
+        if frames[-1].score == 1:
+            return frames
+    add("Trained", f"After {last} updates, these are the trained topics.", *trained.topics[last])
     return frames

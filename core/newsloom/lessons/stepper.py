@@ -108,6 +108,7 @@ class Stepper(ABC):
 
     def _record(self) -> None:
         self._points[self.updates] = self._measure()
+        self.words_update = self.updates  # The words change at the last stage of an update.
         self.unit_words = [self.material.spelt(columns) for columns in self._top_words()]
 
     def _word_column(

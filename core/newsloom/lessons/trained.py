@@ -5,7 +5,9 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
 
+from newsloom.analysis.trends import tally
 from newsloom.answers.answers import Answers
 from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.lessons.material import SECTORS, Material
@@ -14,9 +16,10 @@ from newsloom.models.helmholtz.topic_model import TopicModel
 from newsloom.models.progress import Progress
 from newsloom.models.rbm.estimator import RBMEncoder
 from newsloom.models.rbm.network import StackedNetwork
-from newsloom.models.weighting import inverse_frequencies, tfidf
+from newsloom.models.weighting import has_words, inverse_frequencies, tfidf
 
 _LAYERS = (96, 48, 24)
+_REPLAY_WORDS, _REPLAY_STEPS = 2000, (0, 2, 5, 20, 100)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +60,15 @@ class Trained:
     def on_the_spot(cls, material: Material, seed: int) -> "Trained":
         """The app's own recipe, with fewer units."""
         encoder = RBMEncoder(_LAYERS, learning_rate=0.02, random_state=seed).fit(material.counts)
-        machine = HelmholtzMachine(len(SECTORS), random_state=seed)
+        machine = HelmholtzMachine(len(SECTORS), init="codes", random_state=seed)
         shown, steps = material.counts[encoder.snapshot_rows_], {}
 
         def follow(progress: Progress) -> None:
             if progress.top_words is not None:
                 steps[progress.step] = (machine.model_.assign(shown), progress.top_words)
 
-        units = machine.fit(material.counts, callback=follow).model_.units
+        codes = encoder.transform(material.counts)
+        units = machine.fit(material.counts, callback=follow, codes=codes).model_.units
         return cls(
             encoder.model_,
             machine.model_,
@@ -77,6 +81,25 @@ class Trained:
             informed=True,
             fine_tuned=True,
         )
+
+    @cached_property
+    def from_random(self) -> dict[int, tuple[Ints, Ints]]:
+        """As `topics`, for a machine that learns `rows` from a random start, numbered alike."""
+        counts, (ended, words) = (
+            self.counts[self.rows][:, :_REPLAY_WORDS],
+            self.topics[max(self.topics)],
+        )
+        machine = HelmholtzMachine(min(len(words), int(has_words(counts).sum())), init="random")
+        trainer, model, steps = machine.start(counts), machine.model_, {}
+        for step in _REPLAY_STEPS:
+            while trainer.done < step:
+                trainer.step()
+            steps[step] = (model.assign(counts), model.top_words())
+        size, found = len(model.units), steps[trainer.done][0]
+        both = (found >= 0) & (ended < size)
+        units = linear_sum_assignment(tally(ended[both], found[both], (size, size)), True)[1]
+        numbers = np.append(np.argsort(units), -1)
+        return {step: (numbers[own], words[units]) for step, (own, words) in steps.items()}
 
     @cached_property
     def idf(self) -> Floats:

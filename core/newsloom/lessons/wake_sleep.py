@@ -230,7 +230,8 @@ class WakeSleepLesson(Stepper):
             "Each recognition weight moves to shrink the error, averaged over all the dreams. The "
             "optimiser scales each word's step. Generation is left alone.",
             rf"n_i\,(z_j - q_j) = {n[i]:.0f}\,({z[j]:.0f} - {q[j]:.2f}) = "
-            rf"{n[i] * (z[j] - q[j]):.2f}, \quad \text{{mean}} = {_short(mean[i])} \qquad "
+            rf"{n[i] * (z[j] - round(float(q[j]), 2)):.2f}, \quad "
+            rf"\text{{mean}} = {_short(mean[i])} \qquad "
             rf"V_{{ij}}\colon {{{before.weights[i, j]:.3f}}} \to {weights[i, j]:.3f}",
             Diagram(
                 columns,

@@ -80,7 +80,7 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     def start(self, X: Any, codes: Any = None) -> WakeSleepTrainer:
         """Prepare to fit from one start, and return the trainer before its first update."""
         rng = np.random.default_rng(self.random_state)
-        plan = self._plan(training.checked_counts(X), codes, rng)
+        plan = self._plan(training.checked_counts(X), codes, rng, hold_out=False)
         trainer = plan.trainer(rng)
         self.model_ = plan.model(trainer.networks)
         return trainer
@@ -92,7 +92,8 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         monitor = Monitor(callback)
         with own_threads():
             counts = training.checked_counts(X)
-            plan = self._plan(counts, codes, np.random.default_rng(self.random_state))
+            rng = np.random.default_rng(self.random_state)
+            plan = self._plan(counts, codes, rng, hold_out=self.rule != "plain")
             trainer = plan.best_trainer(lambda: monitor.report(Progress("topics", 0, plan.steps)))
             self.model_ = model = plan.model(trainer.networks)
             shown = self.held_out_rows_ if len(self.held_out_rows_) else self.rows_[:_PROBE]
@@ -110,12 +111,12 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         self.history_ = monitor.history
         return self
 
-    def _plan(self, counts: Sparse, codes: Any, rng: np.random.Generator) -> Plan:
+    def _plan(self, counts: Sparse, codes: Any, rng: np.random.Generator, hold_out: bool) -> Plan:
         self.check_parameters()
         least = max((self.n_topics or 2) + self.spare_units, 2)
         rows = training.learning_rows(counts, rng, least, training.MOST_ARTICLES)
         held = min(int(_HELD_OUT_SHARE * len(rows)), _PROBE, len(rows) - least)
-        held *= held >= _FEWEST_HELD_OUT and self.rule != "plain"
+        held *= hold_out and held >= _FEWEST_HELD_OUT
         self.held_out_rows_, self.rows_ = rows[:held], rows[held:]
         codes = _checked_codes(codes, counts.shape[0])[self.rows_] if self.init == "codes" else None
         plan = Plan(self, counts[self.rows_], codes, rng)
