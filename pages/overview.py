@@ -1,20 +1,34 @@
-"""Overview: where do I start, and what does this project hold?"""
+"""Overview: what happened, and what is new?"""
+
+from html import escape
 
 import pandas as pd
 import streamlit as st
 
-from newsloom.charts import plots
-from newsloom.corpus.sample import SAMPLE_NOTE
+from newsloom.answers.briefing import REPORT_HOLDS, Briefing
+from newsloom.answers.days import Days
+from newsloom.answers.digest import Digest
+from newsloom.answers.selection import Selection
 from newsloom.project import Answers, Project
-from newsloom.storage.home import file_stem
-from pages.parts import current, navigation, outputs, projects, text
+from pages.parts import (
+    address,
+    current,
+    navigation,
+    outputs,
+    picks,
+    projects,
+    selection,
+    story_rows,
+    text,
+)
 
 _TOUR = {
-    "map": ("Browse a map", "Every article is a point, near those like it, coloured by polarity."),
+    "stories": ("Follow the stories", "What happened, when it peaked, and how it unfolded."),
+    "entities": ("See who is in it", "Companies, people and countries, and in what tone."),
+    "map": ("Browse a map", "Every article is a point, near those like it."),
     "similar": ("Find similar articles", "The ten closest to any article or text, and why."),
-    "units": ("Read the topics", "The words and articles behind every hidden unit."),
-    "polarity": ("Stretch a few labels", "Label some articles, and the rest are guessed."),
 }
+_STORIES, _LISTED, _DRAWN = 6, 5, 3000
 
 
 def show() -> None:
@@ -22,91 +36,148 @@ def show() -> None:
     if project is None:
         _welcome()
         return
-    text.heading(project.name, "1.9rem")
+    top = st.container(horizontal=True, vertical_alignment="center")
+    with top:
+        heading = st.container(gap=None)
+    with heading:
+        text.heading(project.name, "1.9rem")
     if project.invented_note:
         text.quiet(project.invented_note)
-    if not project.stored_articles.empty:
-        _figures(project)
+    if current.run() is None and len(project.ids):
+        with heading:
+            text.quiet(Days(project.stored_articles).extent())
+        with top:
+            projects.download(project)
     answers = current.need_answers()
+    with top:
+        selection.dates(answers)
+    story_rows.offer_retraining(project, answers)
+    selection.chips(answers, besides=("search", "topic", "story", "entity", "lasso"))
+    since, until = address.day("since"), address.day("until")
+    with st.spinner("Reading the news"):
+        briefing = answers.briefing(since, until)
+        with heading:
+            text.quiet(briefing.extent)
+        with top:
+            _hand_on(project, answers, briefing)
+        if not len(briefing.selected):
+            text.notice("No article is dated in this period. Choose other dates.")
+            return
+        _in_short(briefing)
+    _news(briefing)
+    if briefing.changes:
+        _changes(briefing.changes)
+    st.subheader("Map", anchor=False)
+    outputs.chart(briefing.map(_DRAWN), "overview map")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        navigation.link("map", "Explore the map", **selection.parameters(briefing.selection))
+        outputs.download(
+            lambda: project.table(run=answers.run.number, since=since, until=until),
+            project.name,
+            "A row for every article",
+        )
     text.quiet(" ".join(answers.run.summary()))
-    _contents(answers)
-    _tour()
-    _hand_on(project, answers)
 
 
 def _welcome() -> None:
-    st.title("See what is in a pile of articles")
+    st.title("See what happened in a pile of articles")
     st.write(
-        "Upload news in English, Japanese, Korean or Chinese, and watch two small neural models "
-        "learn from it. It takes seconds, needs no labels, and nothing leaves this computer."
+        "Upload news in English, Japanese, Korean or Chinese, and get its stories, who is in them "
+        "and in what tone. It takes seconds, needs no labels, and nothing leaves this computer."
     )
     current.offer_start()
-    text.quiet(SAMPLE_NOTE)
+    text.quiet("The sample is synthetic: its articles, companies and figures are all invented.")
     st.space()
-    _tour()
-    navigation.link("learn", "Teaching a class? Step through how the models learn")
-
-
-def _tour() -> None:
-    for column, (page, (title, words)) in zip(
-        st.columns(4, border=True), _TOUR.items(), strict=True
-    ):
+    columns = st.columns(len(_TOUR), border=True)
+    for column, (page, (title, words)) in zip(columns, _TOUR.items(), strict=True):
         with column:
             navigation.link(page, f"**{title}**")
             st.caption(words)
+    navigation.link("learn", "Teaching a class? Step through how the models learn")
 
 
-def _figures(project: Project) -> None:
-    articles = project.articles
-    dates = articles["date"].dropna()
-    with st.container(horizontal=True, gap="large"):
-        st.metric("Articles", f"{len(articles):,}", width="content")
-        st.metric("Labelled", f"{articles['label'].count():,}", width="content")
-        st.metric("Runs", len(project.run_numbers()), width="content")
-        if len(dates):
-            st.metric("Dates", f"{dates.min():%b %Y} to {dates.max():%b %Y}", width="content")
+def _link(key: str, html: str, chosen: Selection, **more: object) -> None:
+    """A row that leads to the page on which a selection's articles are best read."""
+    page = "stories" if chosen.story else "entities" if chosen.entity else "map"
+    with picks.link(key, "See the articles", page, **selection.parameters(chosen), **more):
+        st.html(html)
 
 
-def _contents(answers: Answers) -> None:
-    left, right = st.columns([3, 2], gap="large")
+def _in_short(briefing: Briefing) -> None:
+    with st.container(gap=None):
+        for place, own in enumerate(briefing.sentences):
+            line = f'<div class="nl-text nl-lead">{escape(own.text)}</div>'
+            _link(f"lead-{place}", line, own.selection, order=own.order)
+
+
+def _news(briefing: Briefing) -> None:
+    left, right = st.columns([2, 1], gap="medium")
+    period = selection.parameters(briefing.selection)
     with left:
-        st.subheader("Topics", anchor=False)
-        topics = answers.units.layer()
-        sizes = pd.Series(answers.topics.sizes[:20])
-        outputs.chart(plots.ranked_bars(topics.titles()[:20], sizes, "articles", True), "topics")
-    with right:
-        st.subheader("Labels", anchor=False)
-        counts = (
-            answers.run.table.labelling.kinds[answers.guessing.labels().kind]
-            .present.value_counts()
-            .rename_axis("label")
-        )
-        if counts.empty:
-            st.write("None yet. The map, topics and search work without them.")
-            navigation.link("polarity", "Label a few articles")
+        st.subheader("Top stories", anchor=False)
+        if briefing.stories.empty:
+            st.caption("No two of these articles tell the same story.")
         else:
-            outputs.chart(plots.label_bars(counts.rename("labelled").reset_index()), "labels")
+            story_rows.show(briefing.selected, briefing.top_stories.head(_STORIES))
+            navigation.link("stories", f"All {len(briefing.stories):,} stories", **period)
+    with right:
+        st.subheader("Who is in it", anchor=False)
+        if briefing.entities.empty:
+            st.caption("No names were found in these articles.")
+        else:
+            _named("Name", "entity", briefing.top_entities, briefing.selection)
+            navigation.link("entities", "All names", **period)
+        _notes(briefing)
 
 
-def _hand_on(project: Project, answers: Answers) -> None:
-    def report() -> str:
-        from newsloom.export.report import report_html
+def _named(title: str, kind: str, table: pd.DataFrame, period: Selection) -> None:
+    with st.container(gap=None):
+        last = "tone" if "tone" in table else "before"
+        heads = f'<span class="nl-count">articles</span><span class="nl-tone">{last}</span>'
+        st.html(f'<div class="nl-row nl-quiet"><b>{title}</b>{heads}</div>')
+        for place, own in enumerate(table.to_dict("records")):
+            if kind == "word":
+                counts = (f'<span class="nl-count">{own[at]:,}</span>' for at in ("articles", last))
+                line = (
+                    f'<div class="nl-row"><span>{escape(own["word"])}</span>{"".join(counts)}</div>'
+                )
+                chosen = period.with_phrase(own["word"])
+            else:
+                line = picks.line(own["name"], own["articles"], own["tone"])
+                chosen = period.with_group(kind, own.get("story", own["name"]))
+            _link(f"{title.replace(' ', '-')}-{place}", line, chosen)
 
-        return report_html(answers)
 
-    st.subheader("Hand it on", anchor=False)
-    stem = file_stem(project.name)
-    with st.container(horizontal=True, vertical_alignment="center"):
+def _changes(digest: Digest) -> None:
+    st.subheader("What changed", anchor=False)
+    text.quiet(digest.summary)
+    lists = digest.lists(_LISTED)
+    for start in range(0, len(lists), 2):
+        for column, own in zip(st.columns(2, gap="medium"), lists[start:], strict=False):
+            with column:
+                _named(*own, digest.selection)
+
+
+def _notes(briefing: Briefing) -> None:
+    def save() -> None:
+        with text.mistakes_shown():
+            briefing.notes = st.session_state["notes"]
+
+    st.session_state["notes"] = briefing.notes
+    hint = "What you write here is kept with the project, and opens the report."
+    st.text_area("Your notes", key="notes", on_change=save, placeholder=hint, height="content")
+
+
+def _hand_on(project: Project, answers: Answers, briefing: Briefing) -> None:
+    run, since, until = answers.run.number, briefing.selection.since, briefing.selection.until
+    with st.popover("Report", icon=":material/description:"), st.container(width=340):
+        st.write(f"**It holds:** {REPORT_HOLDS}")
+        st.caption("It is one HTML file, which opens offline and can be printed.")
         st.download_button(
-            "Report",
-            report,
-            f"{stem}.html",
+            "Download the report",
+            lambda: project.report_html(run, since, until),
+            outputs.file_name(project.name, "html"),
             "text/html",
-            icon=":material/description:",
             on_click="ignore",
-            help="An HTML file that opens offline: map, topics, polarity, evaluation, settings.",
         )
-        projects.download(project)
-        outputs.download(
-            lambda: project.table(run=answers.run.number), stem, "A row for every article"
-        )
+    projects.download(project)

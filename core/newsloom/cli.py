@@ -147,6 +147,14 @@ def _parser() -> argparse.ArgumentParser:
     own.add_argument("--count", type=int, metavar="N", help="default: 40, or with --json all")
     own.add_argument("--json", action="store_true")
 
+    own = command("digest", news.run_digest, "what is new since a day", asks=True)
+    own.add_argument("--since", required=True, metavar="YYYY-MM-DD")
+    own.add_argument("--until", metavar="YYYY-MM-DD")
+    form = own.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_const", const=".json", dest="form")
+    form.add_argument("--html", action="store_const", const=".html", dest="form")
+    own.add_argument("--out", metavar="FILE", help="save it; .html and .json choose that form")
+
     own = command("units", queries.run_units, "each hidden unit's words", asks=True)
     own.add_argument("--layer", default="topics", help="topics (default), code, rbm-1, rbm-2, ...")
     own.add_argument("--words", type=int, default=10, metavar="N", help="default: 10")
@@ -164,6 +172,8 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help=".csv, .xlsx or .parquet: a row an article; .html: a report; .newsloom: the project",
     )
+    own.add_argument("--since", metavar="YYYY-MM-DD", help="only the articles from this day on")
+    own.add_argument("--until", metavar="YYYY-MM-DD")
 
     own = command("import", training.run_import, "make a project from a .newsloom file")
     own.add_argument("file", metavar="FILE")

@@ -15,6 +15,7 @@ from newsloom.answers import filters, imports
 from newsloom.answers.answers import Answers
 from newsloom.answers.browsing import Listing
 from newsloom.answers.entity_edits import EntityEdits
+from newsloom.answers.filters import Day
 from newsloom.answers.search import Finder
 from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
@@ -281,11 +282,17 @@ class Project(collection.Collection):
         return table
 
     def stories(
-        self, since: filters.Day = None, until: filters.Day = None, *, run: int | None = None
+        self, since: Day = None, until: Day = None, *, run: int | None = None
     ) -> pd.DataFrame:
         """A row a story with articles in the period: events first, the most newsworthy on top."""
         answers = self.answers(run)
         return answers.stories.table(filters.within(answers.run.stored_articles, since, until))
+
+    def digest(
+        self, since: Day, until: Day = None, *, run: int | None = None
+    ) -> dict[str, pd.DataFrame]:
+        """What is new since a day: `new_stories`, `growing_stories`, `rising_words` and more."""
+        return self.answers(run).digest(since, until).tables()
 
     def units(
         self, layer: str = "topics", *, count: int = 10, raw: bool = False, run: int | None = None
@@ -302,11 +309,17 @@ class Project(collection.Collection):
     ) -> None:
         self.answers(run).units.layer(layer).rename(unit, name)
 
-    def table(self, *, codes: bool = True, run: int | None = None) -> pd.DataFrame:
+    def table(
+        self, *, codes: bool = True, since: Day = None, until: Day = None, run: int | None = None
+    ) -> pd.DataFrame:
         """A row an article: its own columns, `guess`, `topic`, `x`, `y` and `code_0` onwards."""
         from newsloom.answers.tables import article_table
 
-        return article_table(self.answers(run), codes=codes)
+        answers = self.answers(run)
+        [rows] = filters.within(answers.run.stored_articles, since, until).nonzero()
+        return article_table(answers, rows if since or until else None, codes).reset_index(
+            drop=True
+        )
 
     def polarity(self, run: int | None = None, kind: Kind | None = None) -> "PolarityResults":
         """How good the guesses are, which words and topics lean, and shares over time."""
@@ -328,20 +341,37 @@ class Project(collection.Collection):
         """
         return self.answers(run).map.figure(colour, guided)
 
-    def export(self, path: PathLike, run: int | None = None) -> None:
+    def export(
+        self, path: PathLike, run: int | None = None, since: Day = None, until: Day = None
+    ) -> None:
         """Save `table()` as .csv, .xlsx or .parquet."""
         from newsloom.export.spreadsheets import checked_kind, save_table
 
         checked_kind(self.checked_target(path))
-        save_table(self.table(run=run), path)
+        save_table(self.table(since=since, until=until, run=run), path)
 
-    def report(self, path: PathLike, run: int | None = None) -> None:
-        """Save one HTML file that opens offline: map, topics, polarity, evaluation and settings."""
+    def report(
+        self, path: PathLike, run: int | None = None, since: Day = None, until: Day = None
+    ) -> None:
+        """Save a period's briefing, with the models' figures, as one offline HTML file."""
+        self.save_text(path, self.report_html(run, since, until))
+
+    def report_html(self, run: int | None = None, since: Day = None, until: Day = None) -> str:
         from newsloom.export.report import report_html
 
-        page = report_html(self.answers(run))
+        answers = self.answers(run)
+        return report_html(answers, answers.briefing(since, until))
+
+    def digest_html(self, since: Day, until: Day = None, *, run: int | None = None) -> str:
+        from newsloom.export.report import digest_html
+
+        answers = self.answers(run)
+        return digest_html(answers, answers.digest(since, until))
+
+    def save_text(self, path: PathLike, text: str) -> None:
+        """Write a file whole, unless it is the project's own or one that was imported."""
         with whole(self.checked_target(path), private=False) as draft:
-            draft.write_text(page, encoding="utf-8")
+            draft.write_text(text, encoding="utf-8")
 
     def pack(self, path: PathLike) -> None:
         """Save the whole project as one file, for `unpack` on another computer."""

@@ -148,10 +148,13 @@ def card(
 def links(
     answers: Answers, row: int, pages: Sequence[str] = ("similar", "map", "units", "polarity")
 ) -> None:
-    if not answers.run.known[row]:
-        return
-    article = answers.run.ids[row]
+    article, story = answers.run.ids[row], answers.stories.numbers[row]
     with st.container(horizontal=True, gap="small"):
+        if story >= 0:
+            whole = dict.fromkeys(address.SELECTION) | {"story": story}
+            navigation.link("stories", "Its story", article=article, **whole)
+        if not answers.run.known[row]:
+            return
         if "similar" in pages:
             navigation.link("similar", "Similar", article=article)
         if "map" in pages:

@@ -16,6 +16,7 @@ GROUPS = {
         "train": "model_training",
     },
     "Explore": {
+        "stories": "newspaper",
         "map": "scatter_plot",
         "similar": "compare_arrows",
         "entities": "groups",

@@ -17,6 +17,10 @@ def chart(figure: Figure, key: str) -> None:
     st.plotly_chart(figure, key=key, config={"displayModeBar": False})
 
 
+def file_name(name: str, kind: str) -> str:
+    return f"{file_stem(name)}.{kind}"
+
+
 def download(table: Callable[[], pd.DataFrame], name: str, label: str = "Download") -> None:
     """`table` is called on a click, in another thread and without the session's state."""
     with st.popover(label, icon=":material/download:", type="tertiary", key=f"download {name}"):
@@ -25,7 +29,7 @@ def download(table: Callable[[], pd.DataFrame], name: str, label: str = "Downloa
             def data(kind: str = kind) -> bytes:
                 return table_bytes(table(), kind)
 
-            file = f"{file_stem(name)}.{kind}"
+            file = file_name(name, kind)
             st.download_button(
                 title, data, file, key=f"{kind} {name}", on_click="ignore", width="stretch"
             )

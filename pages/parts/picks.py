@@ -11,7 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from newsloom.charts.style import POLARITY
-from pages.parts import address
+from pages.parts import address, navigation
 
 _FAINT_TONE = 0.05  # Closer to zero than this, a mean tone is given no colour.
 
@@ -22,6 +22,14 @@ def row(key: str, does: str, on_click: Callable[[], None], chosen: bool = False)
     with st.container(key=f"pick{'ed' * chosen}-{key}", gap=None):
         yield
         st.button(does, key=f"over {key}", on_click=on_click)
+
+
+@contextmanager
+def link(key: str, does: str, page: str, **parameters: object) -> Iterator[None]:
+    """A row that leads to a page, as `navigation.link` does."""
+    with st.container(key=f"pick-{key}", gap=None):
+        yield
+        navigation.link(page, does, **parameters)
 
 
 def tone(value: float) -> str:

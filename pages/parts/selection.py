@@ -26,9 +26,13 @@ def current() -> Selection:
     )
 
 
+def parameters(chosen: Selection) -> dict[str, object]:
+    """A selection as the address holds it, for a link."""
+    return {_PARAMETERS.get(name, name): value for name, value in vars(chosen).items()}
+
+
 def put(chosen: Selection) -> None:
-    values = {_PARAMETERS.get(name, name): value for name, value in vars(chosen).items()}
-    address.put(**dict.fromkeys(STALE) | values)
+    address.put(**dict.fromkeys(STALE) | parameters(chosen))
 
 
 def selected(answers: Answers, chosen: Selection | None = None) -> Selected | None:

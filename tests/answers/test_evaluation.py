@@ -8,7 +8,6 @@ import pytest
 from newsloom import Project
 from newsloom.answers.evaluation import CODE, K_MEANS
 from newsloom.cli import main
-from newsloom.export.report import report_html
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 
@@ -89,7 +88,7 @@ def test_fifteen_articles_with_few_labels(tiny, labels, said):
     assert said in figures["verdict"]
     assert bool(figures["retrieval"]) == (figures["outcome"] != "unknown")
     assert json.loads(json.dumps(figures, allow_nan=False))["health"][0]["value"] is None
-    assert said in report_html(tiny.answers())
+    assert said in tiny.report_html()
     assert 2 <= tiny.answers().topic_trials.suggestion()[0] <= 3
 
 
@@ -115,7 +114,7 @@ def test_the_report_keeps_users_text_as_text(project, news):
     project.rename(MARKUP)
     project.name_unit(0, MARKUP)
     project.add(pd.DataFrame({"title": [MARKUP], "text": news["text"][0][::-1] + " profit"}))
-    page = report_html(project.answers())
+    page = project.report_html()
     figures = re.findall(r'<script class="figure"[^>]*>(.*?)</script>', page, re.DOTALL)
     assert MARKUP not in page
     assert "&lt;/script&gt;&lt;img" in page

@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 
@@ -8,7 +9,7 @@ import pytest
 from newsloom import NewsloomError, Project
 from newsloom.cli import main
 
-_EVENT = [
+EVENT = [
     "Zorvath volcano erupts and buries Quellport harbour in ash",
     "Ash from Zorvath volcano closes Quellport harbour as lava flows",
     "Quellport evacuated while Zorvath volcano spews lava and ash",
@@ -66,12 +67,12 @@ def test_what_is_stored_is_what_would_be_found(project):
 
 def test_new_words_start_a_story_that_keeps_its_number_and_name(project):
     before = project.table(codes=False)
-    project.add(eruption("2026-01-05", _EVENT[:3]))
+    project.add(eruption("2026-01-05", EVENT[:3]))
     first = project.stories("2026-01-01").iloc[0]
     assert (first["articles"], first["story"]) == (3, before["story"].max() + 1)
     assert "Zorvath" in first["name"]
 
-    project.add(eruption("2026-01-06", _EVENT[3:]))
+    project.add(eruption("2026-01-06", EVENT[3:]))
     project = Project(project.folder)
     second = project.stories("2026-01-01").iloc[0]
     assert (second["articles"], second["story"], second["name"]) == (5, *first[["story", "name"]])
@@ -82,7 +83,7 @@ def test_new_words_start_a_story_that_keeps_its_number_and_name(project):
 
 
 def test_a_story_goes_with_its_articles(project):
-    project.add(eruption("2026-01-05", _EVENT[:3]).assign(id=["a", "b", "c"]))
+    project.add(eruption("2026-01-05", EVENT[:3]).assign(id=["a", "b", "c"]))
     project.remove(ids=["a"])
     assert project.stories("2026-01-01")["articles"].tolist() == [2]
     project.remove(ids=["b"])
@@ -92,7 +93,7 @@ def test_a_story_goes_with_its_articles(project):
 
 def test_a_chronology_folds_copies_and_marks_the_first_report(project):
     days = ["2026-01-05", "2026-01-06", "2026-01-06", "2026-01-06", "2026-01-09", "2026-01-07"]
-    project.add(eruption(days, [*_EVENT, _EVENT[0]]).assign(id=list("abcdef")))
+    project.add(eruption(days, [*EVENT, EVENT[0]]).assign(id=list("abcdef")))
     answers = project.answers()
     entries = answers.stories.chronology(story_of(project, "Zorvath")).entries
     ids = np.asarray(answers.run.ids)
@@ -114,6 +115,7 @@ def test_names_and_merges_can_be_undone_and_outlive_retraining(project):
     assert project.stories().set_index("story").loc[strike, "name"] == "The *strike*"
     stories.rename(strike, "")
     assert project.stories().set_index("story").equals(before)
+    assert "strike" not in project.edits.version("stories")
 
     stories.rename(spill, "The spill")
     project.train(n_topics=8, layer_sizes=(64, 100), seed=1)
@@ -132,3 +134,20 @@ def test_the_command_prints_iso_days(trained, capsys):
     assert main(["stories", str(trained.folder), "--count", "2"]) == 0
     assert len(capsys.readouterr().out.splitlines()) == 6
     assert main(["stories", str(trained.folder), "--since", "yesterday"]) == 1
+
+
+def test_taking_back_an_import_frees_the_article_that_it_drew_into_a_story(project):
+    project.add(eruption("2026-01-05", EVENT[:1]))
+    before = project.table(codes=False)
+    project.add(eruption("2026-01-06", EVENT[1:]))
+    assert project.stories("2026-01-01")["articles"].tolist() == [5]
+    twin = Project.unpack(io.BytesIO(project.packed()), project.folder.parent / "twin")
+    pd.testing.assert_frame_equal(twin.stories(), project.stories())
+    project.remove(import_number=3)
+    pd.testing.assert_frame_equal(project.table(codes=False), before)
+
+
+def test_a_damaged_file_of_stories_is_found_anew(project):
+    before = project.stories()
+    (project.run().derived / "stories.parquet").write_bytes(b"PAR1")
+    pd.testing.assert_frame_equal(Project(project.folder).stories(), before)

@@ -48,7 +48,7 @@ def tiny(tmp_path_factory, news):
 
 
 @pytest.mark.parametrize(
-    "name", ["overview", "train", "map", "similar", "units", "polarity", "evaluate"]
+    "name", ["overview", "train", "stories", "map", "similar", "units", "polarity", "evaluate"]
 )
 def test_with_nothing_to_show_a_page_offers_the_next_step(name, tmp_path, monkeypatch, news):
     monkeypatch.setenv("NEWSLOOM_HOME", str(tmp_path))

@@ -11,8 +11,12 @@ from newsloom.runs.run import Run
 from newsloom.training.job import Job
 
 if TYPE_CHECKING:
+    from newsloom.answers.briefing import Briefing
+    from newsloom.answers.days import Days
+    from newsloom.answers.digest import Digest
     from newsloom.answers.entities import Entities
     from newsloom.answers.evaluation import Evaluations
+    from newsloom.answers.filters import Day
     from newsloom.answers.guesses import Guessing
     from newsloom.answers.label_queue import LabelQueue
     from newsloom.answers.map import ArticleMap
@@ -84,6 +88,22 @@ class Answers:
         from newsloom.answers.stories.stories import Stories
 
         return Stories(self)
+
+    @cached_property
+    def days(self) -> "Days":
+        from newsloom.answers.days import Days
+
+        return Days(self.run.stored_articles)
+
+    def briefing(self, since: "Day" = None, until: "Day" = None) -> "Briefing":
+        from newsloom.answers.briefing import Briefing
+
+        return Briefing(self, since, until)
+
+    def digest(self, since: "Day", until: "Day" = None) -> "Digest":
+        from newsloom.answers.digest import Digest
+
+        return Digest(self, since, until)
 
     @cached_property
     def similar(self) -> "Similar":

@@ -166,11 +166,16 @@ class ArticleMap:
         return by_scale(pd.Series(activations), "The unit's activation")
 
     def figure(
-        self, by: str | None = None, guided: bool = False, most: int | None = None
+        self,
+        by: str | None = None,
+        guided: bool = False,
+        most: int | None = None,
+        among: Bools | None = None,
     ) -> Figure:
-        """A plain Plotly figure. With `most`, of a fair sample of that many articles."""
+        """A plain Plotly figure. With `most`, of a fair sample of that many, and only `among`."""
         run, places = self._run, self.places(guided)
         rows = np.flatnonzero(~np.isnan(places[:, 0])) if most is None else run.sample(most)
+        rows = rows if among is None else rows[among[rows]]
         points = pd.DataFrame(places[rows], rows, ["x", "y"])
         points["headline"] = headlines(run.stored_articles[["title", "text"]].iloc[rows])
         names = self.names()["topics"]

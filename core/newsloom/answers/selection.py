@@ -66,8 +66,8 @@ class Selected:
 
     def __init__(self, answers: "Answers", selection: Selection) -> None:
         self.answers, self.selection, self._run = answers, selection, answers.run
-        self._period = filters.within(self._run.stored_articles, selection.since, selection.until)
-        self.mask: Bools = self._period & answers.finder.matching(selection.search)
+        self.period = filters.within(self._run.stored_articles, selection.since, selection.until)
+        self.mask: Bools = self.period & answers.finder.matching(selection.search)
         if selection.topic is not None:
             self.mask &= self._numbered("topic", selection.topic)
         if selection.story is not None:
@@ -127,7 +127,7 @@ class Selected:
     def _span(self) -> pd.Series:
         """The dates that time charts cover: a story's own, or else all those of the period."""
         dates = self._run.stored_articles["date"]
-        shown = self._period if self.selection.story is None else self.mask
+        shown = self.period if self.selection.story is None else self.mask
         return dates[shown & ~stray_dates(dates)].dropna()
 
     def periods(self) -> list[str]:

@@ -90,6 +90,8 @@ def label_bars(mix: pd.DataFrame, palette: Mapping[str, str] | None = None) -> F
     mix = mix.nlargest(len(style.CATEGORIES), "labelled").set_index("label")
     palette = palette or style.colours_of(style.in_order(mix.index))
     mix = mix.loc[[name for name in palette if name in mix.index]].reset_index()
+    if not mix["label"].isin(style.POLARITY).all():  # Polarities keep their usual order.
+        mix = mix.sort_values("labelled", ascending=False, kind="stable")
     colours = [palette[name] for name in mix["label"]]
     counted = {"textposition": "outside", "texttemplate": "%{x:,}", "cliponaxis": False}
     counted["hoverinfo"] = "skip"

@@ -18,5 +18,9 @@ def say(*lines: str) -> None:
         print(printable(line), file=sys.stderr)
 
 
+def as_json(table: "pd.DataFrame") -> str:
+    return table.to_json(orient="records", date_format="iso", date_unit="s", force_ascii=False)
+
+
 def print_json(table: "pd.DataFrame") -> None:
-    print(table.to_json(orient="records", date_format="iso", date_unit="s", force_ascii=False))
+    print(as_json(table))

@@ -48,11 +48,16 @@ def run_export(args: argparse.Namespace) -> None:
 
     project, kind = Project(args.project), Path(args.out).suffix.lower()
     if kind == ".newsloom":
+        if args.since or args.until:
+            raise NewsloomError(
+                "A .newsloom file holds the whole project, not a period.",
+                hint="leave out --since and --until, or save as .csv, .xlsx, .parquet or .html",
+            )
         project.pack(args.out)
     elif kind == ".html":
-        project.report(args.out, args.run)
+        project.report(args.out, args.run, args.since, args.until)
     elif kind in (".csv", ".xlsx", ".parquet"):
-        project.export(args.out, args.run)
+        project.export(args.out, args.run, args.since, args.until)
     else:
         raise NewsloomError(
             f"Cannot tell what to write to {args.out}. End its name in .csv, .xlsx, .parquet, "

@@ -13,11 +13,14 @@ import numpy as np
 import pandas as pd
 
 from newsloom.analysis.words import article_counts
+from newsloom.answers.days import Days
+from newsloom.answers.stories import finding
 from newsloom.arrays import Ints
 from newsloom.corpus.articles import full_texts
 from newsloom.export.unpacking import MEMBER
 from newsloom.runs.models import Models
 from newsloom.runs.results import Batch, Results, first_of_each_group
+from newsloom.runs.run import Run
 from newsloom.runs.word_counter import PAIR_COLUMNS
 from newsloom.storage import files, layout, matching
 from newsloom.storage.imports import write_texts
@@ -54,6 +57,10 @@ def pack(store: Store, file: IO[bytes]) -> None:
             paths = job.folder.glob("**/*")
             paths = (own for own in paths if not (changed and "results-" in own.parent.name))
             members |= {path.relative_to(store.folder): path for path in paths}
+            # Stories depend on the order in which articles came, so they cannot be found again.
+            if (job.derived / finding.FILE).exists():
+                stories = finding.Finding(Run(store, job), Days(table.frame).dates)
+                stories.save(rewritten / job.derived.relative_to(store.folder))
         members |= {path.relative_to(rewritten): path for path in rewritten.glob("**/*")}
         for name, path in sorted(members.items()):
             if MEMBER.fullmatch(name.as_posix()):

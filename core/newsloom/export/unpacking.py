@@ -28,7 +28,7 @@ MOST_MEMBERS = 20_000
 MEMBER = re.compile(
     rf"(project|edits)\.json|(articles|rows)\.parquet|imports/{FOLDER_NAME.pattern}/articles\.parquet"
     r"|runs/[1-9][0-9]{0,5}(\.deleted|/("
-    r"request\.json|status\.json|map\.parquet"
+    r"request\.json|status\.json|map\.parquet|derived/stories\.parquet"
     r"|models/((reader|record)\.json|vocabulary\.parquet|(encoder|topics|snapshots)\.npz)"
     r"|results-[0-9]{1,9}/((rows|words)\.parquet|(codes|counts|pairs)\.npz)))"
 )

@@ -7,7 +7,7 @@ import numpy as np
 from newsloom.analysis.stories.groups import membership
 from newsloom.arrays import Ints, Sparse
 
-_MOST = 6
+_MOST = 5
 _FEWEST_ARTICLES = 3  # on each side of a turn
 # A cut at random explains as much as one article scatters. A turn must explain this much more.
 _BEYOND_CHANCE = 1.7

@@ -11,6 +11,8 @@ from newsloom.runs.run import Run
 
 FIRST, TURN, PEAK, LATEST = "First report", "Turning point", "Peak", "Latest"
 _NEW_WORDS = 4
+_OPENING = 4  # reports that open a phase, with the rest of their day
+_SHORTEST = 4  # entries that tell a story in short
 
 
 class Chronology:
@@ -21,7 +23,7 @@ class Chronology:
     """
 
     def __init__(self, run: Run, members: pd.DataFrame, among: Bools | None) -> None:
-        self._run = run
+        self._run, self._fit = run, members["fit"]
         members = members.assign(
             date=run.stored_articles["date"], original=run.copy_of[members.index]
         )
@@ -36,9 +38,11 @@ class Chronology:
         self.entries = entries[["day", "copies", "mark", "words"]]
 
     @property
-    def landmarks(self) -> pd.DataFrame:
-        """The marked entries, which tell the story in short."""
-        return self.entries[self.entries["mark"] != ""]
+    def in_short(self) -> pd.DataFrame:
+        """The marked entries. If they are few, the most telling headlines join them."""
+        marked = self.entries["mark"] != ""
+        best = self._fit[self.entries.index[~marked]].nlargest(max(_SHORTEST - marked.sum(), 0))
+        return self.entries[marked | self.entries.index.isin(best.index)]
 
     def _mark(self, entries: pd.DataFrame, dated: pd.DataFrame, days: pd.Series) -> None:
         words = key_words(tfidf(self._run.counts[dated.index.to_numpy()], self._run.idf))
@@ -49,10 +53,13 @@ class Chronology:
             entries.loc[busiest["fit"].idxmax(), "mark"] = PEAK
         for before, start, stop in zip(cuts, cuts[1:], cuts[2:], strict=False):
             change = _mean(words[start:stop]) - _mean(words[before:start])
-            opening = np.flatnonzero(dated["day"] == dated["day"].iloc[start])
-            row = dated.index[opening[(words[opening] @ change).argmax()]]
+            # Of the phase's first reports, the one that tells best of what is new.
+            day = dated["day"].iloc[min(start + _OPENING, stop) - 1]
+            opening = slice(start, int(dated["day"].searchsorted(day, "right")))
+            change = (change + _mean(words[opening]) - _mean(words[before:start])) / 2
+            row = (dated["fit"].iloc[opening] * (words[opening] @ change)).idxmax()
             new = ", ".join(self._run.words[word] for word in top_indices(change, _NEW_WORDS))
-            entries.loc[row, ["mark", "words"]] = [TURN, new]
+            entries.loc[entries.index == row, ["mark", "words"]] = [TURN, new]
         entries.loc[dated.index[0], "mark"] = FIRST
 
 

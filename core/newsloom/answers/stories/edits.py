@@ -19,12 +19,13 @@ class StoryEdits:
 
     merged_into: dict[int, int] = field(default_factory=dict)
     names: dict[int, str] = field(default_factory=dict)
+    named_by: dict[int, int] = field(default_factory=dict)  # the story that each rename is about
 
     @classmethod
     def apply(cls, edits: Sequence[Mapping[str, Any]], story_of: Mapping[Any, int]) -> "StoryEdits":
-        """An edit merges its stories into the first, and may name it. "" takes a name away."""
+        """An edit merges its stories into the first, and may name it."""
         result = cls()
-        for edit in edits:
+        for place, edit in enumerate(edits):
             stories = [result._holder(keys, story_of) for keys in edit["stories"]]
             if not (found := [story for story in stories if story >= 0]):
                 continue
@@ -33,8 +34,7 @@ class StoryEdits:
                 result._merge(other, kept)
             if edit["name"]:
                 result.names[kept] = edit["name"]
-            elif edit["name"] == "":
-                result.names.pop(kept, None)
+                result.named_by[place] = kept
         return result
 
     def _holder(self, keys: Sequence[Any], story_of: Mapping[Any, int]) -> int:

@@ -4,6 +4,7 @@ The articles that a run was trained on are grouped together. Later ones join tho
 their own, and nothing that was settled moves, so a running story keeps its number and its name.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -16,28 +17,33 @@ from newsloom.analysis.stories.groups import in_days, key_words, membership, pai
 from newsloom.answers.stories.naming import headline_words, story_names
 from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.corpus.articles import full_texts
-from newsloom.corpus.cells.strays import stray_dates
 from newsloom.models.weighting import has_words, inverse_frequencies, row_sums, tfidf
 from newsloom.runs.results import first_positions
 from newsloom.runs.run import Run
-from newsloom.storage.files import make_private_folder, read_table, write_table
+from newsloom.storage.files import (
+    DamageError,
+    loading,
+    make_private_folder,
+    read_table,
+    write_table,
+)
 
 # Added articles are compared with those from this many days around them, not with all history.
 _REACH = 180
+_MOST_STORIES = 10**9  # a bound on stored numbers, as a packed project may be from anyone
+FILE = "stories.parquet"  # in a run's `derived` folder
 _UNTOLD = {
     "story": -1,
     "name": "",
-    "members": 0,  # the size of its story when this was written, which shows a later removal
+    "namer": False,  # whether it was in the story when that was named
+    "namers": 0,  # how many were, which shows a later removal
+    "arrived": 0,  # the batch that it came in: 0 for the training's, and one more for each add
+    "joined": 0,  # the batch that put it in its story
     "typical": 0.0,  # its mean cosine with the story's other articles
     "fit": 0.0,  # how well its headline stands for the story
     "timely": 1.0,
     "figures": 0.0,
 }
-
-
-def sound_dates(run: Run) -> pd.Series:
-    dates = run.stored_articles["date"]
-    return dates.mask(stray_dates(dates))
 
 
 class Finding:
@@ -46,27 +52,34 @@ class Finding:
     It is indexed by the row of the group's first article. What is not stored is found in memory.
     """
 
-    def __init__(self, run: Run) -> None:
-        self._run, self._days = run, in_days(sound_dates(run))
+    def __init__(self, run: Run, dates: pd.Series) -> None:
+        self._run, self._days = run, in_days(dates)
         rows = np.flatnonzero((run.copy_of == np.arange(len(run))) & has_words(run.counts))
-        stored = read_table(self._path) if self._path.exists() else self._keyed(_untold(rows[:0]))
-        self._last_number = int(stored["story"].to_numpy().max(initial=0))
-        # An article whose date was corrected finds its story again.
+        stored = self._stored()
         places = first_positions(stored["fingerprint"], run.fingerprints[rows])
         settled = places >= 0
+        # An article whose date was corrected finds its story again.
         days = stored["day"].to_numpy()[places[settled]], self._days[rows[settled]]
         settled[settled] = np.isclose(*days, rtol=0, equal_nan=True)
         self.table = stored[list(_UNTOLD)].iloc[places[settled]].set_axis(rows[settled])
         self._is_stored = settled.all() and len(stored) == len(rows)
 
-        self._mend_removals()
+        self._mend(stored["story"].value_counts())
         for new in (rows[~settled & run.trained_on[rows]], rows[~settled & ~run.trained_on[rows]]):
             if len(new):
                 self._take_in(new)
 
-    @property
-    def _path(self) -> Path:
-        return self._run.derived / "stories.parquet"
+    def _stored(self) -> pd.DataFrame:
+        """The stored table. One that is missing or damaged counts as empty, and is found anew."""
+        path, empty = self._run.derived / FILE, self._keyed(_untold(np.empty(0, int)))
+        with suppress(DamageError), loading(path):
+            stored = read_table(path)[empty.columns].astype(empty.dtypes)
+            numbers = stored[["story", "typical", "fit", "timely", "figures"]]
+            if ((numbers >= -1) & (numbers < _MOST_STORIES)).all(axis=None) and stored[
+                "name"
+            ].notna().all():
+                return stored
+        return empty
 
     def _keyed(self, table: pd.DataFrame) -> pd.DataFrame:
         rows = table.index.to_numpy()
@@ -74,18 +87,28 @@ class Finding:
 
     def store(self) -> None:
         if not self._is_stored:
-            make_private_folder(self._run.derived)
-            write_table(self._path, self._keyed(self.table).reset_index(drop=True))
+            self.save(self._run.derived)
             self._is_stored = True
 
-    def _mend_removals(self) -> None:
-        """A story that lost articles is named anew, as its name may have come from them."""
+    def save(self, folder: Path) -> None:
+        write_table(make_private_folder(folder) / FILE, self._keyed(self.table))
+
+    def _mend(self, sizes_before: pd.Series) -> None:
+        """Undo what removed articles did, so that taking back an import leaves no trace."""
         table = self.table
-        left = table.groupby("story")["story"].transform("size")
-        shrunk = (table["story"] >= 0) & (left < table["members"])
-        table.loc[shrunk, "name"] = ""
-        table.loc[shrunk & (left < 2), "story"] = -1
-        self._describe(table.loc[shrunk & (left >= 2), "story"].to_numpy())
+        # An article that stood alone until later ones drew it into a story goes when they go.
+        arrivals = pd.MultiIndex.from_frame(table[["story", "arrived"]])
+        drawn_in = table["joined"] > table["arrived"]
+        loose = drawn_in & ~pd.MultiIndex.from_frame(table[["story", "joined"]]).isin(arrivals)
+        loose |= table["story"].map(table["story"][~loose].value_counts()) < 2
+        for column in ("story", "name", "namer", "namers"):
+            table[column] = table[column].mask(loose, _untold(table.index.to_numpy())[column])
+
+        # A name may have come from an article that is gone.
+        stories = table.groupby("story")
+        table.loc[stories["namer"].transform("sum") < table["namers"], "name"] = ""
+        sizes = stories.size().drop(-1, errors="ignore")
+        self._describe(sizes.index[sizes < sizes_before.reindex(sizes.index)].to_numpy())
 
     def _take_in(self, new: Ints) -> None:
         run, old = self._run, self._around(new)
@@ -98,13 +121,17 @@ class Finding:
         found = group_stories(counts, run.codes[rows], days, coded, settled)
         numbers = self._numbers(found.groups, settled)
 
+        batch = self.table[["arrived", "joined"]].to_numpy().max(initial=-1) + 1
         added = _untold(new).assign(
+            arrived=batch,
             timely=ranking.timeliness(days, found.neighbours, found.cosines),
             figures=ranking.figure_shares(full_texts(run.stored_articles.iloc[new])),
         )
         self.table = pd.concat([self.table, added]).sort_index()
-        self.table.loc[pd.Index(rows), "story"] = numbers
-        self._describe(numbers[np.append(numbers[: len(old)] != settled, numbers[len(old) :] >= 0)])
+        moved = numbers != np.append(settled, np.full(len(new), -1))
+        self.table.loc[pd.Index(rows[moved]), "story"] = numbers[moved]
+        self.table.loc[pd.Index(rows[moved]), "joined"] = batch
+        self._describe(numbers[moved])
 
     def _around(self, new: Ints) -> Ints:
         """The settled rows that new ones may share a story with."""
@@ -121,8 +148,7 @@ class Finding:
         np.maximum.at(numbers, groups[: len(settled)], settled)
         fresh = np.flatnonzero((numbers < 0) & (sizes > 1))
         fresh = fresh[np.argsort(-sizes[fresh], kind="stable")]
-        numbers[fresh] = self._last_number + 1 + np.arange(len(fresh))
-        self._last_number += len(fresh)
+        numbers[fresh] = self.table["story"].to_numpy().max(initial=0) + 1 + np.arange(len(fresh))
         return np.asarray(numbers[groups])
 
     def _describe(self, stories: Ints) -> None:
@@ -135,7 +161,6 @@ class Finding:
         idf = inverse_frequencies(run.counts[table.index.to_numpy()])
         words = key_words(tfidf(run.counts[rows], idf))
         sizes, totals = np.bincount(groups)[groups], membership(groups) @ words
-        table.loc[rows, "members"] = sizes
         table.loc[rows, "typical"] = (_with_own_group(words, totals, groups) - 1).clip(0) / (
             sizes - 1
         )
@@ -149,6 +174,8 @@ class Finding:
         }
         names.update(story_names(run, nameless, centres, taken=set(table["name"])))
         table.loc[rows, "name"] = members["story"].map(names)
+        table.loc[nameless.index, "namer"] = True
+        table.loc[rows, "namers"] = table.loc[rows].groupby("story")["namer"].transform("sum")
 
 
 def _untold(rows: Ints) -> pd.DataFrame:

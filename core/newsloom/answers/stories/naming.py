@@ -39,7 +39,11 @@ def story_names(
     texts, counter = [_TICKER.sub(",", text[:_UNCUT]) for text in texts], run.counter
     phrases = Phrases(texts, counter.tokenizer, [passage.text for passage in counter.left_out])
     places = read.groupby("story").indices
-    offered = {story: phrases.of(np.asarray(places[story]), _OFFERED) for story in centres}
+    # A few articles share only a few phrases, and each one that is offered takes time to spell.
+    offered = {
+        story: phrases.of(np.asarray(places[story]), min(2 + len(places[story]) // 3, _OFFERED))
+        for story in centres
+    }
     words = counter.vocabulary.counts(counter.tokens(list(chain(*offered.values()))))
     names, start = {}, 0
     for story, found in offered.items():

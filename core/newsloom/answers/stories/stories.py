@@ -7,20 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from babel.dates import format_interval
 
 from newsloom.analysis.stories import ranking
+from newsloom.analysis.stories.groups import membership
 from newsloom.answers.stories.chronology import Chronology, peak_days
 from newsloom.answers.stories.edits import ANCHORS, EDITS, StoryEdits
-from newsloom.answers.stories.finding import Finding, sound_dates
+from newsloom.answers.stories.finding import Finding
 from newsloom.answers.stories.naming import HEADLINE
-from newsloom.arrays import Bools, Floats, Ints
+from newsloom.arrays import Bools, Ints, unit_rows
 from newsloom.cached import Cached
-from newsloom.corpus.articles import full_texts, headlines
+from newsloom.corpus.articles import headlines
 from newsloom.corpus.report import counted
 from newsloom.errors import NewsloomError
 from newsloom.storage.edits import checked_name
-from newsloom.text.tone.reader import ToneReader
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
@@ -40,43 +39,16 @@ class _Edited:
 
 class Stories:
     def __init__(self, answers: "Answers") -> None:
-        self._answers, self._run = answers, answers.run
+        self._answers, self._run, self._days = answers, answers.run, answers.days
         self._kept = Cached[_Edited]()
 
     @cached_property
     def _finding(self) -> Finding:
-        return Finding(self._run)
+        return Finding(self._run, self._days.dates)
 
     def store(self) -> None:
         """Keep what was found, so that it is found only once and later articles build on it."""
         self._finding.store()
-
-    @cached_property
-    def dates(self) -> pd.Series:
-        """Each article's day. A stray date, such as a mistyped year, counts as none."""
-        return pd.Series(sound_dates(self._run).dt.normalize())
-
-    @cached_property
-    def _tones(self) -> Floats:
-        tokenizer = self._run.counter.tokenizer
-        reader = ToneReader(tokenizer.spaced_language, tokenizer.han_language)
-        return reader.tones(full_texts(self._run.stored_articles))
-
-    @cached_property
-    def _monthly(self) -> bool:
-        return bool((self.dates.dropna().dt.day == 1).all() and self.dates.nunique() > 1)
-
-    def when(self, first: pd.Timestamp, last: pd.Timestamp) -> str:
-        """Some days in words, such as "2–9 Mar 1987", or months if the dates name only months."""
-        if pd.isna(first):
-            return ""
-        skeleton = "yMMM" if self._monthly else "yMMMd"
-        return " ".join(
-            format_interval(first.date(), last.date(), skeleton, locale="en_GB").split()
-        )
-
-    def on(self, day: pd.Timestamp) -> str:
-        return f"{'in' if self._monthly else 'on'} {self.when(day, day)}"
 
     @cached_property
     def _articles(self) -> pd.DataFrame:
@@ -87,7 +59,7 @@ class Stories:
         relatives = np.bincount(run.family_of[original], minlength=len(run))[run.family_of]
         return found.assign(
             story=found["story"].fillna(-1).astype(int),
-            day=self.dates.to_numpy(),
+            day=self._days.days.to_numpy(),
             original=original,
             templated=relatives > 1,
         )
@@ -96,8 +68,12 @@ class Stories:
     def _edited(self) -> _Edited:
         return self._kept.get(self._apply_edits, self._run.store.edits.version(EDITS))
 
+    @property
+    def _wanted(self) -> list[dict[str, Any]]:
+        return list(self._run.store.edits.get(EDITS, []))
+
     def _apply_edits(self) -> _Edited:
-        articles, wanted = self._articles, self._run.store.edits.get(EDITS, [])
+        articles, wanted = self._articles, self._wanted
         anchors = [key for edit in wanted for story in edit["stories"] for key in story]
         rows = np.flatnonzero(pd.Index(self._run.keys).isin(anchors))
         found = zip(self._run.keys[rows].tolist(), articles["story"][rows].tolist(), strict=True)
@@ -124,6 +100,12 @@ class Stories:
         """The names that the analyst gave."""
         return self._edited.edits.names
 
+    @property
+    def routine(self) -> Bools:
+        """Which articles are in a routine story."""
+        whole = self._edited.whole
+        return np.isin(self.numbers, whole.index[whole["routine"]])
+
     def current(self, story: int) -> int:
         """A story's number after any merges. A number that no story has is a mistake."""
         story = self._edited.edits.merged_into.get(story, story)
@@ -138,12 +120,14 @@ class Stories:
         `first`, `last` and `total` are the whole story's.
         """
         rows = np.flatnonzero((self.numbers >= 0) & (True if among is None else among))
-        own = self._articles.iloc[rows].assign(story=self.numbers[rows], tone=self._tones[rows])
+        own = self._articles.iloc[rows].assign(
+            story=self.numbers[rows], tone=self._answers.tone.values[rows]
+        )
         peaks = peak_days(own)
         # The headline should show the story at its height and in its tone: no rally for a crash.
         away = (own["day"] - peaks.reindex(own["story"]).to_numpy()).dt.days.abs().fillna(0)
-        off_tone = (own["tone"] - own.groupby("story")["tone"].transform("median")).abs()
-        own["fit"] *= (1 + np.exp(-away / _AROUND_PEAK)) / (1 + off_tone)
+        in_tone = own["tone"] * own.groupby("story")["tone"].transform("mean")
+        own["fit"] *= (1 + np.exp(-away / _AROUND_PEAK)) * (1 + in_tone)
         # Copies count once, even where the original is not among these articles.
         once = own[~pd.Index(self._run.copy_of[rows]).duplicated()].groupby("story")
         best = self._run.stored_articles.iloc[once["fit"].idxmax().to_numpy(int)]
@@ -177,35 +161,50 @@ class Stories:
         parts = [
             size if story["articles"] == story["total"] else f"{story['articles']:,} of {size}"
         ]
-        parts.append(self.when(story["first"], story["last"]))
+        parts.append(self._days.span(story["first"], story["last"]))
         if story["first"] < story["last"] and story["articles"] > 2 and pd.notna(story["peak"]):
-            parts.append(f"peak {self.when(story['peak'], story['peak'])}")
+            parts.append(f"peak {self._days.span(story['peak'])}")
         return " · ".join(filter(None, parts))
 
     def chronology(self, story: int, among: Bools | None = None) -> Chronology:
         rows = np.flatnonzero(self.numbers == self.current(story))
         return Chronology(self._run, self._articles.iloc[rows], among)
 
-    def rename(self, story: int, name: str) -> None:
-        """An empty name brings back the one that was found."""
-        name, story = checked_name(name), self.current(story)
-        if name != self.given.get(story, "") and name != self.names[story]:
-            self._edit([story], name)
+    def related(self, story: int) -> pd.Series:
+        """The other stories' names by number, those with the nearest codes first."""
+        told = self.numbers >= 0
+        places = self.names.index.get_indexer(pd.Index(self.numbers[told]))
+        centres = unit_rows(membership(places) @ self._run.unit_codes[told])
+        cosines = centres @ centres[self.names.index.get_loc(story)]
+        return self.names.iloc[np.argsort(-cosines, kind="stable")].drop(story)
 
-    def merge(self, story: int, others: Sequence[int]) -> None:
+    def rename(self, story: int, name: str) -> bool:
+        """An empty name brings back the one that was found. Returns whether anything changed."""
+        name, story = checked_name(name), self.current(story)
+        if changes := name not in (self.given.get(story, ""), self.names[story]):
+            # Earlier names leave the list, so that a packed project does not carry them.
+            named = self._edited.edits.named_by
+            wanted = [
+                edit
+                for place, edit in enumerate(self._wanted)
+                if place not in named or self.current(named[place]) != story
+            ]
+            self._run.store.edits.set(EDITS, wanted + [self._edit([story], name)] * bool(name))
+        return changes
+
+    def merge(self, story: int, others: Sequence[int]) -> bool:
         """Make the other stories part of one, which keeps its number and its name."""
         stories = list(dict.fromkeys(map(self.current, [story, *others])))
         if len(stories) > 1:
-            self._edit(stories, None)
+            self._run.store.edits.set(EDITS, [*self._wanted, self._edit(stories, None)])
+        return len(stories) > 1
 
-    def _edit(self, stories: Sequence[int], name: str | None) -> None:
+    def _edit(self, stories: Sequence[int], name: str | None) -> dict[str, Any]:
         def anchors(story: int) -> list[object]:
             own = self._articles[(self._articles["story"] == story) & self._articles["original"]]
             return list(np.asarray(self._run.keys)[own["typical"].nlargest(ANCHORS).index].tolist())
 
-        edits = self._run.store.edits
-        edit = {"stories": [anchors(story) for story in stories], "name": name}
-        edits.set(EDITS, [*edits.get(EDITS, []), edit])
+        return {"stories": [anchors(story) for story in stories], "name": name}
 
     @property
     def can_undo(self) -> bool:
