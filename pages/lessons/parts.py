@@ -59,19 +59,7 @@ def seed() -> int:
 
 def switch(name: str, label: str, choices: Mapping[str, str]) -> str:
     """A row of buttons, of which one is down. The titles are Markdown."""
-    given, key = address.get(name) or "", f"switch {name}"
-    chosen = st.session_state[key] = given if given in choices else next(iter(choices))
-    address.put(**{name: chosen})
-    st.segmented_control(
-        label,
-        list(choices),
-        format_func=choices.__getitem__,
-        required=True,
-        key=key,
-        on_change=lambda: address.put(**{name: st.session_state[key]}),
-        label_visibility="collapsed",
-    )
-    return chosen
+    return address.switch(name, label, choices, label_visibility="collapsed")
 
 
 def bar() -> Any:

@@ -1,7 +1,8 @@
 """The CD-1 and wake-sleep lessons: step, play, pause and rewind."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
@@ -9,21 +10,23 @@ from newsloom.charts import plots
 from newsloom.charts.network import network
 from newsloom.lessons import contrastive as cd
 from newsloom.lessons import wake_sleep as ws
+from newsloom.lessons.moves import UPDATES_A_TICK, Moves
 from newsloom.lessons.stepper import Stepper
 from pages.lessons import parts, source
-from pages.parts import outputs
+from pages.parts import address, outputs
 
 L = TypeVar("L", bound=Stepper)
 
 _UNITS = (2, 3, 4, 5, 6, 8, 10)
 _INPUTS = {"binary": "Binary", "counts": "Counts"}
-_TICK_SECONDS, _TICK_UPDATES = 0.4, 5
+_TICK_SECONDS = 0.4
 _PAUSE_EVERY = 500  # updates, so that a forgotten tab does not train for ever
 
 
 def contrastive() -> None:
     with parts.bar():
-        lesson = _kept(
+        kept = _kept(
+            "cd_moves",
             cd.ContrastiveLesson,
             parts.setting("cd_units", "Units", _UNITS, 6, width=80),
             parts.setting("cd_rate", "Learning rate", (0.003, 0.01, 0.03, 0.1, 1, 3), cd.RATE),
@@ -31,13 +34,14 @@ def contrastive() -> None:
             parts.setting("cd_inputs", "Inputs", _INPUTS, width=110),
             parts.seed(),
         )
-        _choose_article(lesson)
-    _show(lesson)
+        _choose_article(kept.moves)
+    _show(kept)
 
 
 def wake_sleep() -> None:
     with parts.bar():
-        lesson = _kept(
+        kept = _kept(
+            "ws_moves",
             ws.WakeSleepLesson,
             parts.setting("ws_units", "Units", _UNITS, 5, width=80),
             parts.setting("ws_rate", "Learning rate", (0.02, 0.05, 0.2, 0.5, 0.95), ws.RATE),
@@ -46,46 +50,66 @@ def wake_sleep() -> None:
             parts.seed(),
         )
         choices = {"both": "Both", "wake": "Wake only", "sleep": "Sleep only"}
-        if (phases := parts.setting("ws_phases", "Phases", choices, width=130)) != lesson.phases:
-            lesson.use(phases)
-        _choose_article(lesson)
-    _show(lesson)
+        phases = parts.setting("ws_phases", "Phases", choices, width=130)
+        if phases != kept.moves.lesson.phases:
+            kept.moves.make(phases)
+        _choose_article(kept.moves)
+    _show(kept)
 
 
-def _kept(kind: Callable[..., L], *settings: Any) -> L:
-    """This tab's lesson. Another setting starts it again."""
-    wanted = (source.material(), *settings)
-    lessons = st.session_state.setdefault("lessons", {})
-    if kind not in lessons or lessons[kind][0] != wanted:
-        lessons[kind] = (wanted, kind(*wanted))
-    lesson: L = lessons[kind][1]
-    if st.session_state.get("playing") is not lesson:
+@dataclass
+class _Kept(Generic[L]):
+    """A lesson under way. The address's `name` holds its moves, as they were when last `saved`."""
+
+    name: str
+    settings: tuple[Any, ...]
+    moves: Moves[L]
+    saved: str = ""
+
+    def save(self) -> None:
+        self.saved = str(self.moves)
+        address.put(**{self.name: self.saved})
+
+
+def _kept(name: str, kind: Callable[..., L], *settings: Any) -> _Kept[L]:
+    """The lesson that the address describes. Another setting starts it again."""
+    wanted, given = (source.material(), *settings), address.get(name) or ""
+    last = st.session_state.get(name)
+    if last is None or given != last.saved:
+        st.session_state[name] = _Kept(name, wanted, Moves(kind(*wanted), given))
+    elif last.settings != wanted:
+        st.session_state[name] = _Kept(name, wanted, Moves(kind(*wanted)))
+    kept: _Kept[L] = st.session_state[name]
+    if st.session_state.get("playing") is not kept:
         _pause()
-    return lesson
+    return kept
 
 
-def _choose_article(lesson: Stepper) -> None:
-    article = parts.setting("lesson_article", "Article", lesson.choices, width="stretch")
-    if article != lesson.article:
-        lesson.follow(article)
+def _choose_article(moves: Moves[L]) -> None:
+    article = parts.setting("lesson_article", "Article", moves.lesson.choices, width="stretch")
+    if article != moves.lesson.article:
+        moves.make(str(article))
 
 
 def _pause() -> None:
     st.session_state["playing"] = None
 
 
-def _show(lesson: Stepper) -> None:
-    playing = st.session_state["playing"] is lesson
+def _show(kept: _Kept[L]) -> None:
+    lesson, playing = kept.moves.lesson, st.session_state["playing"] is kept
+    kept.save()
 
     def step() -> None:
         _pause()
-        lesson.step()
+        kept.moves.make("step")
+        kept.save()
 
     def toggle() -> None:
-        st.session_state["playing"] = None if st.session_state["playing"] else lesson
+        st.session_state["playing"] = None if st.session_state["playing"] else kept
 
     def rewind() -> None:
-        del st.session_state["lessons"][type(lesson)]
+        del st.session_state[kept.name]
+        address.put(**{kept.name: None})
 
     with parts.bar():
         st.button("Step", on_click=step, type="primary", icon=":material/skip_next:")
@@ -94,13 +118,14 @@ def _show(lesson: Stepper) -> None:
         st.button("Rewind", on_click=rewind, icon=":material/replay:")
         st.space("stretch")
         outputs.download(lambda: lesson.curve.drop(columns="steps"), "error curve", "Curve")
-    st.fragment(_scene, run_every=_TICK_SECONDS if playing else None)(lesson)
+    st.fragment(_scene, run_every=_TICK_SECONDS if playing else None)(kept)
 
 
-def _scene(lesson: Stepper) -> None:
-    if st.session_state["playing"] is lesson:
-        lesson.play(_TICK_UPDATES)
-        if lesson.updates % _PAUSE_EVERY < _TICK_UPDATES:
+def _scene(kept: _Kept[L]) -> None:
+    lesson = kept.moves.lesson
+    if st.session_state["playing"] is kept:
+        kept.moves.make("tick")
+        if lesson.updates % _PAUSE_EVERY < UPDATES_A_TICK:
             _pause()
             st.rerun()
     scene = lesson.scene

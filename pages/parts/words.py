@@ -8,7 +8,7 @@ from newsloom.answers.words import WordPreview, restoring
 from newsloom.corpus.report import counted
 from newsloom.project import Project
 from newsloom.text.tokenize.languages import LANGUAGES
-from pages.parts import current, navigation, outputs, text
+from pages.parts import address, current, navigation, outputs, text
 
 _MOST_PASSAGES = 50
 _LISTS = {
@@ -55,8 +55,8 @@ def _vocabulary(words: WordPreview) -> None:
         "What the next training will see by default, most informative first. "
         f"{sample_note(words)} Any article's own tokens are under Browse."
     )
-    typed = st.text_input("Why is this word missing?", placeholder="Type a word", max_chars=200)
-    if typed := typed.strip():
+    question = "Why is this word missing?"
+    if typed := address.text_input("word", question, placeholder="Type a word")[:200]:
         text.notice(words.explain(typed))
         alike = table[table["word"].str.contains(typed, case=False, regex=False)]
         table = alike if len(alike) else table

@@ -74,7 +74,14 @@ def test_the_class_plan_needs_no_project_no_scrolling_and_no_other_host(app, sch
         start = page.locator(".nl-units").inner_text()
         play(page)
         step_through(page, *(f"{stage} of 6" for stage in range(1, 7)))
-        assert page.locator(".nl-units").inner_text() != start
+        trained = page.locator(".nl-units").inner_text()
+        assert trained != start
+        page.go_back()
+        says(page, "5 of 6")
+        page.go_forward()
+        page.reload()
+        says(page, "6 of 6")
+        expect(page.locator(".nl-units")).to_have_text(trained, use_inner_text=True)
         press(page, "Rewind")
         expect(page.locator(".nl-units")).to_have_text(start, use_inner_text=True)
 
