@@ -43,11 +43,21 @@ def test_an_unlisted_word_takes_the_tone_of_its_company():
     """Word 0 goes with good verdicts and word 1 with bad. The last two rows have no verdict."""
     counts = sparse.csr_matrix(np.tile(np.float32([[1, 0, 1], [0, 1, 1]]), (11, 1)))
     verdicts = np.float32([0.6, -0.6] * 10 + [0, 0])
-    extension = tone.Extension.learn(counts, verdicts)
-    leans = extension.leans(counts, verdicts)
-    assert leans[-2] > 0.1 and leans[-1] < -0.1 and abs(extension.weights[2]) < 1e-3
+    codes = np.zeros((22, 2), np.float32)
+    extension = tone.Extension.learn(counts, codes, verdicts, ["soft", "hard", "idle"])
+    leans = extension.leans(counts, codes, verdicts)
+    assert leans[-2] > 0.1 and leans[-1] < -0.1 and abs(extension.word_weights[2]) < 1e-3
     shares = extension.word_shares(counts).sum(axis=1).A1
-    assert np.allclose(leans, tone.LISTS_SHARE * verdicts + shares, atol=1e-6)
+    assert np.allclose(leans, tone._SCALE * (verdicts + shares), atol=1e-6)
+    names = tone.Extension.learn(counts, codes, verdicts, ["Acme", "Bolt", "idle"])
+    assert np.allclose(names.leans(counts, codes, verdicts)[-2:], 0, atol=1e-3)
+
+
+def test_a_faint_word_counts_for_less_in_a_routine_kind_of_article():
+    codes, counts = np.tile(np.eye(2, dtype="f"), (21, 1)), sparse.csr_matrix((42, 1), dtype="f")
+    verdicts = np.float32([0.7, 0, -0.7, 0] * 10 + [0.3, 0.3])
+    leans = tone.Extension.learn(counts, codes, verdicts, ["a"]).leans(counts, codes, verdicts)
+    assert tone.unaided(leans[-2:]).argmax(axis=1).tolist() == [0, 2]
 
 
 def test_ridge_among_the_articles_equals_ridge_among_the_words():

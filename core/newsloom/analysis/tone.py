@@ -3,6 +3,7 @@
 Polarities are numbered as `POLARITIES` lists them: positive, negative, neutral.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,12 +15,12 @@ from newsloom.arrays import Bools, Floats, Ints, Sparse
 from newsloom.models.compute.threads import own_threads
 from newsloom.models.weighting import inverse_frequencies, tfidf
 
-# A lean is this share of the lists' verdict, and as much of what the corpus's words predict of it.
-LISTS_SHARE = 0.6
-_RIDGE, _RIDGE_STEPS = 2.0, 25
+# These were chosen on one half of each benchmark corpus. Nearby values do about as well.
+_WORD_PENALTY, _CODE_PENALTY, _RIDGE_STEPS = 2.0, 8.0, 25
+_SCALE, _GAIN = 0.6, 2.5
 # An article is guessed neutral while its lean is within this of zero. The log odds of positive
 # and of negative change by `_SHARPNESS` for each unit of lean.
-NEUTRAL_BAND = 0.2
+NEUTRAL_BAND = 0.17
 _SHARPNESS = 6.0
 # A label puts its article's tone in this range, by polarity.
 _LABELLED_TONES = np.array([(0.5, 1), (-1, -0.5), (-0.2, 0.2)])
@@ -38,35 +39,49 @@ _SPARE_LABELS = 3
 
 @dataclass(frozen=True)
 class Extension:
-    """Self-training: a weight for each of the corpus's words, by the company that it keeps.
+    """Self-training: two ridge regressions learn from the lists' own verdicts on the corpus.
 
-    A ridge regression learns the lists' own verdicts from the words. So a word that no list has
-    takes on the tone of the articles that hold it.
+    One learns each verdict from the words, so that a word on no list takes on the tone of the
+    articles that hold it. The other learns its size from the code, so that a faint word counts for
+    more in a kind of article that is usually good or bad news, and for less in routine notices.
     """
 
     idf: Floats
-    weights: Floats
+    word_weights: Floats
+    code_weights: Floats
 
     @classmethod
-    def learn(cls, counts: Sparse, verdicts: Floats) -> "Extension":
-        from scipy.sparse.linalg import lsqr
-
-        idf = inverse_frequencies(counts) ** 0.5
-        if not verdicts.any():
-            return cls(idf, np.zeros_like(idf))
-        centred = verdicts - verdicts.mean()
-        weights = lsqr(tfidf(counts, idf), centred, _RIDGE**0.5, iter_lim=_RIDGE_STEPS)[0]
-        return cls(idf, weights.astype(np.float32))
+    def learn(
+        cls, counts: Sparse, unit_codes: Floats, verdicts: Floats, words: Sequence[str]
+    ) -> "Extension":
+        """Of the `words`, those with a capital learn nothing: a name is not good or bad news."""
+        idf = inverse_frequencies(counts) ** 0.5 * np.array([own == own.lower() for own in words])
+        return cls(
+            idf,
+            _ridge(tfidf(counts, idf), verdicts, _WORD_PENALTY),
+            _ridge(unit_codes, abs(verdicts), _CODE_PENALTY),
+        )
 
     def word_shares(self, counts: Sparse) -> Sparse:
-        """(articles, words): what each word adds to each article's lean."""
+        """(articles, words): what each word adds to the lists' verdict on each article."""
         shares = tfidf(counts, self.idf)
-        shares.data *= LISTS_SHARE * self.weights[shares.indices]
+        shares.data *= self.word_weights[shares.indices]
         return shares
 
-    def leans(self, counts: Sparse, verdicts: Floats) -> Floats:
+    def leans(self, counts: Sparse, unit_codes: Floats, verdicts: Floats) -> Floats:
         """How far each article leans to good news or bad, with no label used: about -1 to 1."""
-        return np.asarray(LISTS_SHARE * (verdicts + tfidf(counts, self.idf) @ self.weights))
+        extended = verdicts + tfidf(counts, self.idf) @ self.word_weights
+        return np.asarray(_SCALE * extended * np.exp(_GAIN * unit_codes @ self.code_weights))
+
+
+def _ridge(features: Floats | Sparse, targets: Floats, penalty: float) -> Floats:
+    """The weights that predict how far each target lies from their mean."""
+    from scipy.sparse.linalg import lsqr
+
+    if not targets.any():
+        return np.zeros(features.shape[1], np.float32)
+    found = lsqr(features, targets - targets.mean(), penalty**0.5, iter_lim=_RIDGE_STEPS)[0]
+    return np.asarray(found, np.float32)
 
 
 # (3, polarities): the log odds that the lean, its size and the constant give with no labels.

@@ -87,10 +87,10 @@ class Tone:
         run, texts = self._run, [text.encode(errors="replace").decode() for text in texts]
         stream = run.counter.tokens(texts)
         counts = run.counter.vocabulary.counts(stream)
-        leans = self.words.leans_of(texts, counts)
+        codes = unit_rows(run.encoder.encode(run.counter.for_models(counts)))
+        leans = self.words.leans_of(texts, counts, codes)
         if (guesses := self._answers.guessing.guesses("polarity")) is None:
             return tone.unaided(leans)
-        codes = unit_rows(run.encoder.encode(run.counter.for_models(counts)))
         return guesses.for_new(Evidence(codes, counts, run.counter.pairs(stream), leans))
 
     def of_texts(self, texts: Sequence[str]) -> Floats:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis.tone import LISTS_SHARE, Extension
+from newsloom.analysis.tone import Extension
 from newsloom.analysis.words import article_counts
 from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices
 from newsloom.cached import Cached
@@ -27,7 +27,7 @@ _EDIT = "tone_words"
 # More articles than this teach the corpus's words little more.
 _MOST_LEARNED_FROM = 10_000
 # A learned word is shown for an article if it adds this much to its lean.
-_LEAST_SHOWN = 0.02
+_LEAST_SHOWN = 0.03
 _FEWEST_HOLDERS_SHOWN = 5
 
 
@@ -83,7 +83,7 @@ class ToneWords:
         if entry is not None and (entry.tone or entry.word in own):
             word = entry.word
         if tone == "flipped":
-            now = (entry and entry.tone) or self.reading.extension.weights[
+            now = (entry and entry.tone) or self.reading.extension.word_weights[
                 self._columns([word])
             ].sum()
             if not now:
@@ -126,10 +126,13 @@ class ToneWords:
         rows = rows[run.trained_on[rows] & listed[rows]]
         rows = rows[np.unique(run.family_of[rows], return_index=True)[1]]
         rows = np.random.default_rng(0).permutation(rows)[:_MOST_LEARNED_FROM]
-        extension = Extension.learn(run.counts[rows], verdicts[rows])
+        extension = Extension.learn(
+            run.counts[rows], run.unit_codes[rows], verdicts[rows], run.words
+        )
         if silenced := [word for word, tone in self.own.items() if tone == "silent"]:
-            extension.weights[self._columns(silenced)] = 0
-        return Reading(reader, table, extension, extension.leans(run.counts, verdicts) * listed)
+            extension.word_weights[self._columns(silenced)] = 0
+        leans = extension.leans(run.counts, run.unit_codes, verdicts)
+        return Reading(reader, table, extension, leans * listed)
 
     def _read_again(self, table: pd.DataFrame, reader: ToneReader) -> pd.DataFrame:
         """The stored table, with only the articles that hold one of the analyst's words redone."""
@@ -143,13 +146,13 @@ class ToneWords:
         redone = tone_table(reader, again).set_axis(again.index)
         return pd.concat([table.drop(index=again.index), redone]).sort_index()
 
-    def leans_of(self, texts: list[str], counts: Sparse) -> Floats:
-        """The same as `reading.leans`, for other texts and their word counts."""
+    def leans_of(self, texts: list[str], counts: Sparse, unit_codes: Floats) -> Floats:
+        """The same as `reading.leans`, for other texts and their word counts and codes."""
         reading = self.reading
         table = tone_table(
             reading.reader, pd.DataFrame({"title": None, "text": texts}, dtype="str")
         )
-        leans = reading.extension.leans(counts, table["tone"].to_numpy())
+        leans = reading.extension.leans(counts, unit_codes, table["tone"].to_numpy())
         return np.asarray(leans * table["listed"].to_numpy())
 
     def at(self, rows: Ints, offsets: Ints) -> Floats:
@@ -176,7 +179,7 @@ class ToneWords:
         found = [
             (
                 each.words,
-                LISTS_SHARE * each.tone,
+                each.tone,
                 each.entry,
                 "yours" if each.entry in own else "lists",
             )
@@ -203,7 +206,7 @@ class ToneWords:
 
     def learned(self, count: int = 30) -> pd.DataFrame:
         """The unlisted `word`s that these articles made most positive and most negative."""
-        run, weights = self._run, self.reading.extension.weights
+        run, weights = self._run, self.reading.extension.word_weights
         holders = article_counts(run.counts[run.distinct])
         weights = weights * (holders >= _FEWEST_HOLDERS_SHOWN)
         columns: list[int] = []

@@ -4,7 +4,7 @@ import re
 
 from newsloom.text.tone.lexicon import Cue, Role
 
-_FIGURE = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?: ?\.\d+)?")
+_FIGURE = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?: ?\.\d+)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _PER_CENT = frozenset({"%", "percent", "pct", "pc"})
 _BEFORE_A_DATE = re.compile(
@@ -47,7 +47,8 @@ def compare(cues: list[Cue], place: int, tokens: list[str]) -> tuple[list[Cue], 
         cue for cue in cues[place:] if cue.entry.role is Role.THING and cue.start < old_place
     ][-1:]
     old_sign = (renamed or [thing])[0].entry.sign
-    if old_sign == thing.entry.sign and not old / _MOST_TIMES <= new <= old * _MOST_TIMES:
+    smaller, larger = sorted((abs(old), abs(new)))
+    if old_sign == thing.entry.sign and larger > smaller * _MOST_TIMES:
         return None
     change = new * thing.entry.sign - old * old_sign
     return ([thing, versus, *renamed], 1.0 if change > 0 else -1.0) if change else None

@@ -34,7 +34,6 @@ class Role(IntEnum):
     PAUSE = auto()
     VERSUS = auto()
     DOUBT = auto()
-    FLAT = auto()
     FULL_STOP = auto()
     QUESTION = auto()
     IGNORE = auto()
@@ -74,7 +73,6 @@ KINDS: dict[str, tuple[Role, float, int]] = {
     "pause": (Role.PAUSE, 0, 0),
     "versus": (Role.VERSUS, 0, 0),
     "doubt": (Role.DOUBT, 0, 0),
-    "flat": (Role.FLAT, 0, 0),
     "ignore": (Role.IGNORE, 0, 0),
 }
 _PUNCTUATION = {

@@ -17,9 +17,8 @@ from newsloom.text.tone.lexicon import Cue, Grammar, Role
 CONCEDED = 0.25
 CAUSE = 0.4
 DOUBTED = 0.5
-# What is left of a sentence's weight when it asks a question, or says that nothing moved.
+# What is left of a sentence's weight when it asks a question.
 ASKED = 0.25
-FLAT = 0.4
 # A move of we know not what is weaker news than one of profits or costs.
 UNKNOWN_THING = 0.8
 # A word such as "up" or "high" is surely a move beside a figure or a thing that can move.
@@ -51,13 +50,11 @@ def read_sentence(
     clauses: list[tuple[int, list[Finding]]] = []
     clause: list[Cue] = []
     subject: Cue | None = None
-    opening, doubt, whole = 1.0, 1.0, 1.0
+    opening, doubt = 1.0, 1.0
     for cue in cues:
         role = cue.entry.role
         if role is Role.DOUBT:
             doubt = DOUBTED
-        elif role is Role.FLAT:
-            whole = FLAT
         elif role not in _CLAUSE_WEIGHTS:
             clause.append(cue)
         else:
@@ -70,11 +67,13 @@ def read_sentence(
             if role is Role.BUT:
                 for _, findings in clauses:
                     scaled(findings, CONCEDED)
-            opening = weight
+            # With no news before it, "from" or "on" opens no aside: "cash from sales fell".
+            opening = weight if clauses or role is Role.ALTHOUGH else 1.0
             doubt = 1.0 if grammar.verb_last else doubt
     _add_figures(clauses, cues, tokens)
-    for _, findings in clauses:
-        scaled(findings, ASKED if cues[-1].entry.role is Role.QUESTION else whole)
+    if cues[-1].entry.role is Role.QUESTION:
+        for _, findings in clauses:
+            scaled(findings, ASKED)
     return clauses
 
 
@@ -108,7 +107,7 @@ def _read_clause(
     findings, moved = [], []
     for move in moves:
         thing, tone = _thing_moved(move, things, subject, grammar), move.entry.tone
-        measured = any(token[0].isdigit() for token in tokens[move.end : move.end + 3])
+        measured = any(token[-1].isdigit() for token in tokens[move.end : move.end + 3])
         if measured or (thing and _gap(move, thing) <= grammar.thing_after):
             tone = move.entry.sign * max(abs(tone), CLEAR_MOVE)
         if thing:

@@ -23,6 +23,7 @@ _TOKEN = re.compile(
     | [^\W\d_{_UNSPACED}]+
     | \d+(?:(?:,|\ ?\.)\d+)*
     | (?<![\w%])[+-](?=\d[\d.,]*\ ?%)       # the sign of +5%
+    | (?<=[ (])-\d+(?:[.,]\d+)*             # -0.5
     | (?<=[{HANGUL}])\                      # a Korean entry must not span two words by chance
     | \n(?=\ *\r?\n|\ \ )                   # the end of a paragraph
     | \.(?![a-z\d])
