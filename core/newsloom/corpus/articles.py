@@ -5,6 +5,8 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +23,7 @@ ORIGINAL_LABEL = "original_label"
 
 # An id that is already taken becomes "id~2", "id~3" and so on.
 _SUFFIX = re.compile(r"~[0-9]+$")
-_BATCH_ROWS = 5000
+_BATCH_CHARACTERS = 4_000_000
 NO_DAY = int(np.iinfo(np.int64).min)
 
 
@@ -59,6 +61,35 @@ def full_texts(articles: pd.DataFrame) -> list[str]:
     return ((articles["title"] + "\n").fillna("") + articles["text"]).tolist()
 
 
+def in_batches(articles: pd.DataFrame, times: int = 1) -> Iterator[pd.DataFrame]:
+    """Runs of articles with a few million characters each, or some `times` that many.
+
+    A step that works through these never copies all of the text.
+    """
+    batch = articles["text"].str.len().to_numpy(np.int64).cumsum() // (times * _BATCH_CHARACTERS)
+    starts = np.flatnonzero(np.diff(batch, prepend=-1)).tolist()
+    for start, end in pairwise([*starts, len(articles)]):
+        yield articles.iloc[start:end]
+
+
+class FullTexts(Sequence[str]):
+    """`full_texts` of any number of articles. Each text is made only when it is read."""
+
+    def __init__(self, articles: pd.DataFrame) -> None:
+        self._articles = articles[["title", "text"]]
+        self._titles, self._texts = articles["title"].array, articles["text"].array
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(map(full_texts, in_batches(self._articles)))
+
+    def __getitem__(self, row: Any) -> Any:
+        title = self._titles[row]
+        return f"{title}\n{self._texts[row]}" if isinstance(title, str) else self._texts[row]
+
+
 def headlines(articles: pd.DataFrame, length: int = 90) -> pd.Series:
     """Each article's title, or else the start of its text, on one line."""
     start = articles["title"].fillna(articles["text"].str.slice(0, length + 1))
@@ -67,9 +98,7 @@ def headlines(articles: pd.DataFrame, length: int = 90) -> pd.Series:
 
 
 def _digests(articles: pd.DataFrame) -> Iterator[bytes]:
-    for start in range(0, len(articles), _BATCH_ROWS):  # so that the texts are never copied whole
-        for text in full_texts(articles.iloc[start : start + _BATCH_ROWS]):
-            yield hashlib.sha256(text.encode()).digest()
+    return (hashlib.sha256(text.encode()).digest() for text in FullTexts(articles))
 
 
 def fingerprints(articles: pd.DataFrame) -> Ints:

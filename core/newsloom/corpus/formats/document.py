@@ -1,6 +1,7 @@
 """A document as lines, whatever held it: text, RTF, HTML, Markdown, Word, PDF or mail."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,7 +18,7 @@ FURNITURE = ("nav", "aside", "footer", "figcaption")
 """The HTML tags around what is no part of a story."""
 # Text that was wrapped for a screen or a page has lines of this many characters.
 _WRAPPED = range(50, 133)
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufeff\u200b]")
+_UNPRINTED = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufeff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +73,8 @@ class Found:
 
 
 def squeezed(text: str) -> str:
-    """`text` on one line, with single spaces and no control characters."""
-    return " ".join(_CONTROLS.sub(" ", text).split())
+    """`text` on one line, with single spaces, composed accents and no control characters."""
+    return " ".join(_UNPRINTED.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 
 def text_lines(text: str) -> list[Line]:

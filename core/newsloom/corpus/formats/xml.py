@@ -4,6 +4,7 @@ Entities are never expanded and no DTD is read, so a file cannot bring in anothe
 """
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -72,7 +73,7 @@ SCHEMAS = (
 _PARAGRAPHS = frozenset({"p", "para", "paragraph", "div", "br", "li", "h1", "h2", "h3", "h4"})
 # Declarations, which are dropped, and ampersands that XML itself does not know.
 _OUTSIDE_XML = re.compile(
-    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|<\?xml [^<>]*>|<!DOCTYPE[^\[<>]*(?:\[[^\]]*\]\s*)?>"
+    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|<\?xml [^<>]*>|<!DOCTYPE[^\[<>]*(?:\[[^\]]{0,99999}\]\s*)?>"
     r"|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);|(&)(?!#\w+;|(?:amp|lt|gt|quot|apos);)",
     re.DOTALL,
 )
@@ -146,7 +147,8 @@ def _record(element: Any, schema: Schema) -> Record:
 def _text(node: Any) -> str:
     """An attribute's or an element's text, with its paragraphs on lines of their own."""
     if isinstance(node, str) or not len(node):
-        return (str(node) if isinstance(node, str) else node.text or "").strip()
+        written = str(node) if isinstance(node, str) else node.text or ""
+        return unicodedata.normalize("NFC", written).replace("\xa0", " ").strip()
     pieces = []
     for event, element in etree.iterwalk(node, events=("start", "end")):
         text = element.text if event == "start" else element.tail if element is not node else ""

@@ -14,7 +14,7 @@ from newsloom.corpus.formats.layouts.splitter import (
     value,
 )
 
-_END = saying(r"(?:AN )?(?:Do[ck]umento?|文書|文件|Документ) ?(?=[A-Z0-9]{2})[A-Za-z0-9]{22,28}")
+_END = saying(r"(?:AN )?(?:Do[ck]umento?|文書|文件|Документ) ?(?=\w*\d{8})[A-Za-z0-9]{22,28}")
 _WORD_COUNT = saying(
     r"\d[\d,. ]{0,7} ?(?:words?|mots|Wörter|palabras|parole|palavras|語|字|слов.?)"
 )

@@ -2,19 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 
 from newsloom.corpus.cells.date_spellings import find_date
 from newsloom.corpus.formats.document import (
     MAX_TITLE_CHARACTERS,
     Line,
-    is_prose,
     joined,
+    runs_on,
 )
 from newsloom.corpus.formats.layouts.splitter import (
     Article,
     first,
+    one_line,
     saying,
 )
 
@@ -32,6 +32,13 @@ _LABEL = re.compile(
 )
 _BY = saying(r"By [A-Z][^.]{2,60}")
 _COUNT = saying(r"(?i)(?:length: )?[\d,]+ (?:words|mots|Wörter)|[\d,]+ ?(?:文字|字)")
+_ABOUT_THE_DATE = re.compile(
+    r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|date|published|posted|updated)\b(?: on)?"
+    r"|^(?:日付|날짜|日期)"
+)
+# The name of an outlet or a section is seldom longer than the first, and a title seldom shorter
+# than the second.
+_MAX_NAME_CHARACTERS, _MIN_TITLE_CHARACTERS = 40, 20
 # The title, the date and the like fill at most this many lines above a story.
 HEAD_LINES = 8
 
@@ -55,60 +62,59 @@ def is_head(line: Line) -> bool:
     return fits or line.is_heading or is_date_line(line)
 
 
-def loose_reader(lines: list[Line], only_stories: bool) -> Callable[[list[Line]], Article | None]:
-    """The reader of one document's pieces. A line that heads many of them is not a title."""
-    repeats = Counter(line.text for line in lines if len(line.text) < 80)
-    tagged = sum("article" in line.edges for line in lines) > 1
-
-    def read(piece: list[Line]) -> Article | None:
-        piece = [line for line in piece if not RULE(line)]
-        if only_stories and (
-            not any(map(is_prose, piece)) or (tagged and "article" not in piece[0].marks)
-        ):
-            return None
-        top = min(first(piece, lambda line: not is_head(line)), HEAD_LINES)
-        article, rest = Article(), []
-        for at, line in enumerate(piece):
-            label = _LABEL.match(line.text) if at <= top else None
-            if label and label.lastgroup != "text":
-                setattr(article, str(label.lastgroup), line.text[label.end() :])
-            elif label:
-                rest += [Line(line.text[label.end() :])] if line.text[label.end() :] else []
-            elif not article.date and (at < top or at >= len(piece) - 2) and is_date_line(line):
-                article.date, beside = find_date(line.text)
-                rest += _beside_the_date(article, beside, line)
-            elif at < top and _BY(line):
-                article.byline = line.text
-            elif at >= top or not _COUNT(line):
-                rest.append(line)
-        head = rest[: first(rest, lambda line: not is_head(line))][:HEAD_LINES]
-        titles = [line for line in head if line.is_heading]
-        fresh = [
-            line for line in head if repeats[line.text] < 2 and any(c.isalpha() for c in line.text)
-        ]
-        titles += [line for line in fresh if len(line.text) > 20] + fresh + head
-        if titles and not article.title:
-            article.title = titles[0].text
-            rest = [line for line in rest if line is not titles[0]]
-        outlets = [ln for ln in head if repeats[ln.text] > 1 and ln.text != article.title]
-        if outlets and not article.outlet:
-            article.outlet = outlets[0].text
-            rest = [line for line in rest if line is not outlets[0]]
-        article.text = joined(rest)
-        return article if piece else None
-
-    return read
+def usual_lines(lines: list[Line]) -> set[str]:
+    """The short lines that a document repeats. They are outlets and sections, not titles."""
+    counts = Counter(line.text for line in lines if len(line.text) <= _MAX_NAME_CHARACTERS)
+    return {text for text, count in counts.items() if count > 1}
 
 
-def _beside_the_date(article: Article, words: str, line: Line) -> list[Line]:
-    """Take what shares the date's line for the outlet, or give it back if it is a heading."""
-    words = re.sub(
-        r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|date|published|posted)\b|^(?:日付|날짜|日期)",
-        "",
-        words,
-    )
-    words = words.strip(" ,:|-")
-    if words and line.is_heading:
-        return [replace(line, text=words)]
-    article.outlet = article.outlet or words
-    return []
+def read_loosely(piece: list[Line], usual: set[str]) -> Article:
+    """A piece as an article. Every line that is not plainly something else stays in its text."""
+    article = Article()
+    lines = [line for line in piece if not RULE(line)]
+    dated = first(lines[:HEAD_LINES], is_date_line)
+    after = dated + 1 if dated < len(lines[:HEAD_LINES]) - 1 else 0
+    top = min(first(lines, lambda line: not is_head(line), after), HEAD_LINES)
+    head = [line for line in lines[:top] if not _take_field(article, line)]
+    body = lines[top:]
+    for line in [] if article.date else body[-2:]:
+        if is_date_line(line) and _take_field(article, line):
+            body = [own for own in body if own is not line]
+    if body and (label := _LABEL.match(body[0].text)) and label.lastgroup == "text":
+        body[0] = replace(body[0], text=body[0].text[label.end() :] or " ")
+
+    fresh = [line for line in head if line.text not in usual and re.search(r"[^\W\d]", line.text)]
+    above = [line for line in fresh if line in lines[:after]]
+    # A title that ends with a full stop looks like the story's first line.
+    opening = [line for line in body[:-1][:1] if len(line.text) <= MAX_TITLE_CHARACTERS]
+    titles = [line for line in head if line.is_heading]
+    titles += sorted(above, key=lambda line: len(line.text) < _MIN_TITLE_CHARACTERS) + fresh
+    titles += head[1:][-1:] + opening + head
+    taken = [] if article.title else titles[:1]
+    for line in above:
+        if taken and line not in taken and runs_on(taken[-1], line):
+            taken.append(line)
+    article.title = article.title or one_line(taken)
+    if not article.outlet:
+        outlet = [line for line in head if line.text in usual and line not in taken][:1]
+        article.outlet, taken = one_line(outlet), taken + outlet
+    article.text = joined(line for line in head + body if not any(line is own for own in taken))
+    return article
+
+
+def _take_field(article: Article, line: Line) -> bool:
+    """Put a line into the article's date, byline or another field, and say whether it was one."""
+    if (label := _LABEL.match(line.text)) and label.lastgroup != "text":
+        setattr(article, str(label.lastgroup), line.text[label.end() :])
+    elif not article.date and is_date_line(line):
+        article.date, beside = find_date(line.text)
+        beside = _ABOUT_THE_DATE.sub("", beside).strip(" ,:|-")
+        if line.is_heading:
+            article.title = article.title or beside
+        else:
+            article.outlet = article.outlet or beside
+    elif _BY(line) and not article.byline:
+        article.byline = line.text
+    else:
+        return _COUNT(line)
+    return True

@@ -3,17 +3,9 @@
 import re
 from dataclasses import replace
 
-from newsloom.corpus.formats.document import Found, Line
-from newsloom.corpus.formats.layouts.loose import (
-    is_date_line,
-    loose_reader,
-)
-from newsloom.corpus.formats.layouts.splitter import (
-    Article,
-    Layout,
-    never,
-    split,
-)
+from newsloom.corpus.formats.document import Found, Line, is_prose
+from newsloom.corpus.formats.layouts.loose import is_date_line, read_loosely, usual_lines
+from newsloom.corpus.formats.layouts.splitter import Article, Layout, never, split
 
 
 def split_as_told(lines: list[Line], start: str | None, end: str | None) -> Found | None:
@@ -28,17 +20,17 @@ def split_as_told(lines: list[Line], start: str | None, end: str | None) -> Foun
 
     if not any(starts(line) or ends(line) for line in lines):
         return None
-    has_starts, read_loosely = any(map(starts, lines)), loose_reader(lines, only_stories=False)
+    has_starts, usual = any(map(starts, lines)), usual_lines(lines)
 
     def read(piece: list[Line]) -> Article | None:
-        if has_starts and not starts(piece[0]):
+        if has_starts and not starts(piece[0]) and not any(map(is_prose, piece)):
             return None
         piece = piece[:-1] if ends(piece[-1]) else piece
         if piece and starts(piece[0]) and not is_date_line(piece[0]):
             rest = opening.sub("", piece[0].text, count=1).lstrip(" :：.-–—")
             is_mark = not re.search(r"[^\W\d_]", re.sub(r"(?<=\d) \w+ (?=\d)", "", rest))
             piece = piece[1:] if is_mark else [replace(piece[0], text=rest), *piece[1:]]
-        return read_loosely(piece)
+        return read_loosely(piece, usual)
 
     told = [f"before each “{start}”"] * bool(start) + [f"after each “{end}”"] * bool(end)
     note = f"It was split {' and '.join(told)}. Those marks were kept out of the texts."
@@ -47,9 +39,9 @@ def split_as_told(lines: list[Line], start: str | None, end: str | None) -> Foun
 
 def _beginning(typed: str | None) -> re.Pattern[str]:
     """The pattern for lines that begin as typed, in any letter case and with any numbers."""
-    pieces = re.split(r"\d+", " ".join((typed or "").split()))
-    pattern = r"\d+".join(map(re.escape, pieces))
-    return re.compile(
-        pattern + (r"(?![a-z])" if pattern[-1:].isalpha() else "") if pattern else "(?!)",
-        re.IGNORECASE,
-    )
+    words = " ".join((typed or "").split())
+    if not words:
+        return re.compile("(?!)")
+    pattern = r"\d+".join(map(re.escape, re.split(r"\d+", words)))
+    whole_word = "(?![a-z])" if words[-1].isalpha() else ""
+    return re.compile(pattern + whole_word, re.IGNORECASE)
