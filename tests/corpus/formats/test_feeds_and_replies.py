@@ -91,6 +91,11 @@ def test_xml_files_of_one_article_each(read):
     assert reading.report.skipped_files[0].places == ["a.zip/LICENSE", "a.zip/readme.md"]
 
 
+def test_a_feed_with_no_items_is_no_article(read):
+    with pytest.raises(NewsloomError, match="no items"):
+        read("<rss><channel><title>All the news of the port</title></channel></rss>", "a.rss")
+
+
 def test_a_feed_cut_short_says_so(read):
     reading = read(XML["a.atom"][:-40], "a.atom")
     assert "damaged at line 1" in reading.report.files[0].notes[1]
@@ -130,6 +135,16 @@ REPLIES = {
     "wrapped hits": json.dumps({"hits": {"hits": [{"_source": record} for record in RECORDS]}}),
     "own comments": json.dumps(
         [own | {"comments": [{"text": "I like it"}] * 3} for own in RECORDS]
+    ),
+    "a list a company": json.dumps({"FERRY": RECORDS[:1], "GLASS": RECORDS[1:]}),
+    "titled feeds": "\n".join(
+        json.dumps({"title": "The Post on line", "items": [r]}) for r in RECORDS
+    ),
+    "wide records": json.dumps(
+        [{"data": r | dict.fromkeys(map(str, range(60)), 1)} for r in RECORDS]
+    ),
+    "long biographies": json.dumps(
+        [{"post": r, "user": {"description": f"{r['text']} " * 9}} for r in RECORDS]
     ),
     "cut short": json.dumps(
         [

@@ -28,7 +28,8 @@ _NAMES: dict[Part, str] = {
     "id": """id articleid docid newsid storyid uid uuid guid identifier key no sno 記事id 番号
         識別子 아이디 식별자 번호 编号 編號 序号""",
     "other": """keywords keyphrases tags entities author authors byline url link source publisher
-        ticker tickers キーワード 著者 媒体 키워드 기자 언론사 关键词 作者 来源""",
+        ticker tickers company companyname organization address キーワード 著者 媒体
+        키워드 기자 언론사 关键词 作者 来源""",
 }
 _RANKS = {
     part: {name: rank for rank, name in enumerate(names.split())} for part, names in _NAMES.items()
@@ -36,6 +37,10 @@ _RANKS = {
 _PARTIAL = 100
 # After a dot these only say which form of a field is meant, as in "headline.main".
 _PLAIN_FORM = re.compile(r"\.(?:main|rendered|basic|plain|value|original)$")
+_BESIDE = re.compile(
+    r"(?i)(?:^|\.)(?:includes|users?|authors?|source|errors?|warnings|media|multimedia|images|places"
+    r"|facets|aggregations|tags|keywords|categories|links|related)\."
+)
 _SUMMARY = re.compile(
     r"(?i)summary|description|abstract|snippet|lead_?paragraph|要約|概要|요약|摘要"
 )
@@ -58,6 +63,11 @@ def name_rank(name: str, part: Part) -> int | None:
             if word == known or (not known.isascii() and word.endswith(known)):
                 return penalty * _PARTIAL + rank
     return None
+
+
+def is_about_others(name: str) -> bool:
+    """Whether a nested field, such as "user.description", tells of something beside the article."""
+    return _BESIDE.search(name) is not None
 
 
 def is_summary(name: str) -> bool:

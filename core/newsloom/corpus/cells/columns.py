@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 
 from newsloom.corpus.cells.clean import is_placeholder
-from newsloom.corpus.cells.column_names import Part, is_named, name_rank
+from newsloom.corpus.cells.column_names import Part, is_about_others, is_named, name_rank
 from newsloom.corpus.cells.date_spellings import is_date
 from newsloom.corpus.cells.label_spellings import label_key, to_polarity
 from newsloom.corpus.options import NO_COLUMN, Columns, ReadOptions
@@ -80,7 +80,8 @@ def guess_columns(table: Table, options: ReadOptions | None = None) -> Columns:
     profiles = [profile for name in table.columns if (profile := _profile(table, name))]
 
     def free() -> list[_Profile]:
-        return [profile for profile in profiles if profile.name not in chosen.values()]
+        own = [profile for profile in profiles if not is_about_others(profile.name)]
+        return [profile for profile in own if profile.name not in chosen.values()]
 
     if "text" not in chosen:
         chosen["text"] = _text(free()) or chosen.pop("title", None)

@@ -80,7 +80,7 @@ def find_date(line: str) -> tuple[str, str]:
     line = unicodedata.normalize("NFKC", line)
     found = _IN_A_LINE.search(line)
     if found and is_date(date := f"{found['day']} {found['time'] or ''}".strip()):
-        return date, f"{line[: found.start()]} {line[found.end() :]}".strip(" ,;:|·-–—()[]")
+        return date, f"{line[: found.start()]} {line[found.end() :]}".strip(" ,;:|·-–—")
     return "", line
 
 

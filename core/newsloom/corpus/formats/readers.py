@@ -33,7 +33,19 @@ _MARKDOWN = (".md", ".markdown")
 _MAIL = (".eml", ".mbox")
 _WEB_ARCHIVES = (".mht", ".mhtml")
 # News databases and terminals save RTF, HTML and tab-separated text as ".doc" and ".xls".
-_TEXT = (*_DELIMITED, *_JSON, *_HTML, *_XML, *_MARKDOWN, ".txt", ".text", ".dat", ".rtf", ".doc")
+_TEXT = (
+    *_DELIMITED,
+    *_JSON,
+    *_HTML,
+    *_XML,
+    *_MARKDOWN,
+    ".txt",
+    ".text",
+    ".dat",
+    ".rtf",
+    ".ris",
+    ".doc",
+)
 SUFFIXES = (*_TEXT, *_WORKBOOKS, *_MAIL, *_WEB_ARCHIVES, ".parquet", ".pdf", ".docx", ".gz", ".zip")
 """The file endings that Newsloom reads."""
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from newsloom.corpus import limits
+from newsloom.corpus.cells.column_names import is_named
 from newsloom.corpus.cells.columns import is_number
 from newsloom.corpus.formats.document import Record
 from newsloom.corpus.table import Table, cell_text, frame, string_column
@@ -17,6 +18,7 @@ from newsloom.errors import NewsloomError
 
 _BATCH_ROWS = 20_000
 _MAX_NESTED_FIELDS = 40
+_MAX_ARTICLE_FIELDS = 200
 _MAX_SPREAD_DEPTH = 3
 
 
@@ -95,12 +97,18 @@ def _spread(
         elif (
             types - {type(None)} == {dict}
             and depth < _MAX_SPREAD_DEPTH
-            and len(set(chain.from_iterable(filter(None, values)))) <= _MAX_NESTED_FIELDS
+            and _is_record(set(chain.from_iterable(filter(None, values))))
         ):
             for inner, cells in _spread([value or {} for value in values], name, depth + 1):
                 yield f"{field}.{inner}", cells
         else:
             yield field, [cell_text(value) for value in values]
+
+
+def _is_record(keys: set[str]) -> bool:
+    """Whether nested keys are a record's fields. Many keys are data, unless one names a text."""
+    has_text = any(is_named(key, "text", "title", exactly=True) for key in keys)
+    return len(keys) <= (_MAX_ARTICLE_FIELDS if has_text else _MAX_NESTED_FIELDS)
 
 
 def _mostly_lone_records(values: list[Any]) -> bool:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from newsloom.corpus import limits
-from newsloom.corpus.cells.column_names import is_named
+from newsloom.corpus.cells.column_names import is_about_others, is_named
 from newsloom.corpus.cells.columns import count_words
 from newsloom.corpus.formats.document import Found
 from newsloom.corpus.formats.grid import find_table
@@ -19,11 +19,7 @@ from newsloom.errors import NewsloomError
 _MAX_WRAPPING = 6
 # A file holds replies, not records, if one of this many first values is a reply.
 _OPENING_VALUES = 5
-# Lists that come with the articles, and can be longer and have text too.
-_SIDE_LISTS = re.compile(
-    r"(?i)(?:^|\.)(?:includes|users?|authors?|errors?|warnings|media|multimedia|images|places"
-    r"|facets|aggregations|tags|keywords|categories|links|related)(?:\.|$)"
-)
+_USUAL_LISTS = re.compile(r"(?i)(?:^|\.)(?:articles|items|results|entries|docs|hits|data)$")
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1e]*")
 # Numbers stay as they were written, so that a long id keeps every digit.
 _DECODER = json.JSONDecoder(
@@ -64,8 +60,10 @@ def read_value(name: str, value: Any, header: bool | None = None) -> Table | Fou
             while len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
                 value = inner
             return Found([value], has_own_names=True)
-        table = records_table(name, enumerate(lists[0].records, 1))
-        table.notes += _list_notes({lists[0].path}, {other.path for other in lists[1:]})
+        taken, others = _choose(lists)
+        records = chain.from_iterable(own.records for own in taken)
+        table = records_table(name, enumerate(records, 1))
+        table.notes += _list_notes({own.path for own in taken}, {own.path for own in others})
         return table
     if not isinstance(value, list):
         raise NewsloomError("It holds a single value, where a list of articles was expected.")
@@ -89,16 +87,26 @@ def _rows(name: str, values: Iterator[tuple[int, Any]]) -> Table:
             if not _is_reply(value):
                 empty.extend([str(number)] if str(value) != "blank" else [])
                 continue
-            best, *rest = [_List("", value)] if isinstance(value, list) else _lists(value)
-            taken.add(best.path)
-            others.update(other.path for other in rest)
-            yield from best.records
+            chosen, rest = _choose([_List("", value)] if isinstance(value, list) else _lists(value))
+            taken.update(own.path for own in chosen)
+            others.update(own.path for own in rest)
+            yield from chain.from_iterable(own.records for own in chosen)
 
     table = records_table(name, enumerate(records(), 1))
     table.unit = "article"
     table.notes += _list_notes(taken, others - taken)
     table.notes += [f"These of its replies hold no articles: {some(empty)}."] if empty else []
     return table
+
+
+def _choose(lists: list[_List]) -> tuple[list[_List], list[_List]]:
+    """The best list and those just like it, as in a list for each company; and the others."""
+
+    def is_like_best(found: _List) -> bool:
+        fields = [dict(_texts(own.records[0], 1)).keys() for own in (found, lists[0])]
+        return found is lists[0] or (fields[0] == fields[1] and all(_merit(found)[:2]))
+
+    return [*filter(is_like_best, lists)], [own for own in lists if not is_like_best(own)]
 
 
 def _list_notes(taken: set[str], others: set[str]) -> list[str]:
@@ -161,16 +169,18 @@ def _is_reply(value: Any) -> bool:
     """Whether a value has no text of its own, and holds a list of records that have."""
     if not isinstance(value, dict):
         return _is_list_of(value, dict)
-    if any(count_words(text) > 2 and _has_text([key]) for key, text in _texts(value)):
-        return False
     lists = _lists(value)
-    return bool(lists) and all(_merit(lists[0])[:2]) and lists[0].path != ""
+    if not lists or not lists[0].path or not all(_merit(lists[0])[:2]):
+        return False
+    # A feed has a title of its own too, but lists its articles under one of the usual names.
+    own = any(count_words(text) > 2 and _has_text([key]) for key, text in _texts(value))
+    return not own or _USUAL_LISTS.search(lists[0].path) is not None
 
 
 def _merit(found: _List) -> tuple[bool, bool, bool, int]:
     names = {key for record in found.records[:5] for key, _ in _texts(record)}
     is_titled = any(is_named(name, "text", "title") for name in names)
-    return _has_text(names), not _SIDE_LISTS.search(found.path), is_titled, len(found.records)
+    return _has_text(names), not is_about_others(f"{found.path}."), is_titled, len(found.records)
 
 
 def _lists(value: Mapping[str, Any], path: str = "") -> list[_List]:

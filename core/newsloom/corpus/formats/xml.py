@@ -114,6 +114,8 @@ def read_known(root: Any) -> Found | None:
             records = [_record(element, schema) for element in elements]
             note = f"Read as {schema.name}. Its other tags were left out."
             return Found(records, [note], Columns("text", "title", None, "date", "id"))
+    if root.xpath("rss/channel|feed[not(*/*)][title]"):
+        raise NewsloomError("It is a feed with no items.")
     return None
 
 

@@ -254,6 +254,11 @@ def test_asahi_with_a_withheld_text(read):
     assert (articles["date"].dt.day.tolist(), articles["section"][0]) == ([4, 4], "２経")
 
 
+def test_ris(read):
+    form = "TY  - NEWS\nTI  - {title}\nDA  - {date}\nAB  - {text}\nKW  - ships\nER  - \n\n"
+    check(read(laid_out(form), "a.ris").articles)
+
+
 def test_kh_coders_upper_headings_are_columns(read):
     marked = [f"<H2>{story.title}</H2>\n" + "\n".join(story.paragraphs) for story in STORIES]
     text = "\n".join(["<h1>Boats</h1>", marked[0], "<h1>Works</h1>", *marked[1:]])
@@ -269,6 +274,9 @@ UNKNOWN = {
     "outlet first": "The Harbour Post\n\n{date}\n\n{title}\n\n{text}\n\n",
     "date last": "{title}\n{text}\n(The Harbour Post, {date})\n\n",
     "labels": "Headline: {title}\nDate: {date}\nSource: The Harbour Post\nText: {text}\n\n",
+    "copyright": "{title}\n{date} | The Post\n512 words\n{text}\nCopyright 2021 The Post. "
+    + "All rights are reserved. " * 4
+    + "\n",
     "rules": "{title}\n{date}\n{text}\n==========\n",
     "with a word": "{title}\nPublished {date}\n{text}\n",
 }

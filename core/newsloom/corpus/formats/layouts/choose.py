@@ -7,10 +7,11 @@ from newsloom.corpus.formats.layouts.factiva import FACTIVA
 from newsloom.corpus.formats.layouts.kh_coder import KH_CODER
 from newsloom.corpus.formats.layouts.nexis import NEXIS, NEXIS_UNI, is_result_list
 from newsloom.corpus.formats.layouts.proquest import PROQUEST
+from newsloom.corpus.formats.layouts.ris import RIS
 from newsloom.corpus.formats.layouts.splitter import split
 from newsloom.errors import NewsloomError
 
-LAYOUTS = (PROQUEST, NEXIS, NEXIS_UNI, FACTIVA, EUROPRESSE, ASAHI, KH_CODER)
+LAYOUTS = (PROQUEST, NEXIS, NEXIS_UNI, FACTIVA, EUROPRESSE, ASAHI, KH_CODER, RIS)
 # The first article ends within this many lines, even after a cover that lists a thousand.
 _OPENING_LINES = 20_000
 

@@ -12,6 +12,7 @@ from newsloom.corpus.formats.document import (
     runs_on,
 )
 from newsloom.corpus.formats.layouts.splitter import (
+    COPYRIGHT,
     Article,
     first,
     one_line,
@@ -36,6 +37,7 @@ _ABOUT_THE_DATE = re.compile(
     r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|date|published|posted|updated)\b(?: on)?"
     r"|^(?:日付|날짜|日期)"
 )
+_AFTER_THE_OUTLET = re.compile(r" (?:\||朝刊|夕刊|\d+ ?(?:words|ページ|文字))")
 # The name of an outlet or a section is seldom longer than the first, and a title seldom shorter
 # than the second.
 _MAX_NAME_CHARACTERS, _MIN_TITLE_CHARACTERS = 40, 20
@@ -77,6 +79,8 @@ def read_loosely(piece: list[Line], usual: set[str]) -> Article:
     top = min(first(lines, lambda line: not is_head(line), after), HEAD_LINES)
     head = [line for line in lines[:top] if not _take_field(article, line)]
     body = lines[top:]
+    while body[1:] and COPYRIGHT(body[-1]):
+        body.pop()
     for line in [] if article.date else body[-2:]:
         if is_date_line(line) and _take_field(article, line):
             body = [own for own in body if own is not line]
@@ -105,14 +109,16 @@ def read_loosely(piece: list[Line], usual: set[str]) -> Article:
 def _take_field(article: Article, line: Line) -> bool:
     """Put a line into the article's date, byline or another field, and say whether it was one."""
     if (label := _LABEL.match(line.text)) and label.lastgroup != "text":
-        setattr(article, str(label.lastgroup), line.text[label.end() :])
+        said = line.text[label.end() :]
+        setattr(article, str(label.lastgroup), said if label["title"] else said.split(" | ")[0])
     elif not article.date and is_date_line(line):
         article.date, beside = find_date(line.text)
         beside = _ABOUT_THE_DATE.sub("", beside).strip(" ,:|-")
+        beside = re.sub(r"^\((.*)\)$", r"\1", beside).strip(" ,")
         if line.is_heading:
             article.title = article.title or beside
         else:
-            article.outlet = article.outlet or beside
+            article.outlet = article.outlet or _AFTER_THE_OUTLET.split(beside)[0]
     elif _BY(line) and not article.byline:
         article.byline = line.text
     else:

@@ -5,6 +5,7 @@ import re
 from newsloom.corpus.cells.date_spellings import find_date
 from newsloom.corpus.formats.document import Line, joined, runs_on
 from newsloom.corpus.formats.layouts.splitter import (
+    COPYRIGHT,
     Article,
     Layout,
     first,
@@ -36,7 +37,6 @@ _NUMBER = saying(
 _END = saying(
     r"(?i)End of Document|Ende des Dokuments|Fin du document|Einde van document|Fin del documento"
 )
-_COPYRIGHT = saying(r"(?i)(?:Copyright (?:\d|©|\(c\))|©).{0,200}|All Rights Reserved.{0,40}")
 _EDITION = saying(r"(?i).{0,40}\b(?:edition|ausgabe|édition|correction appended)\b.{0,20}")
 _CLASSIC_TAIL = saying(rf"(?:{_TAIL_LABELS}):.*")
 _UNI_TAIL = saying(r"Classification|Graphic|(?:Load-Date|Publication-Type): .*")
@@ -94,7 +94,7 @@ def _classic(piece: list[Line]) -> Article | None:
     dated = min(1, labels) if dated is None else dated
     if labels == len(head):
         labels = first(lines, lambda line: not line.follows, dated + 1) + 1
-    between = [line for line in lines[dated + 1 : labels] if not _COPYRIGHT(line)]
+    between = [line for line in lines[dated + 1 : labels] if not COPYRIGHT(line)]
     # The edition is in the date's paragraph, where a container shows paragraphs at all.
     title = between[first(between, lambda line: not line.follows) :] or between
     title = [line for line in title if not _EDITION(line)] or title
@@ -108,7 +108,7 @@ def _classic(piece: list[Line]) -> Article | None:
     body = lines[start : _classic_tail(lines, start)]
     return _article(
         one_line(title),
-        one_line([line for line in lines[:dated] if not _COPYRIGHT(line)][:1]),
+        one_line([line for line in lines[:dated] if not COPYRIGHT(line)][:1]),
         one_line(lines[dated : dated + 1]),
         lines[labels:start],
         [line for line in body if line.text not in ("BODY:", "TEXT:")],
@@ -122,7 +122,7 @@ def _continues_label(before: Line, line: Line) -> bool:
 
 def _classic_tail(lines: list[Line], start: int) -> int:
     """Where the labelled lines and the copyright begin, after a story that begins at `start`."""
-    copyright_line = first(lines, _COPYRIGHT, max(start, len(lines) - 3))
+    copyright_line = first(lines, COPYRIGHT, max(start, len(lines) - 3))
     end = min(first(lines, _CLASSIC_TAIL, start), copyright_line)
     for at in range(end - 1, start - 1, -1):
         if _INDEX_LABEL.match(lines[at].text):
@@ -143,7 +143,7 @@ def _uni(piece: list[Line]) -> Article | None:
     covered = max((at + 1 for at in range(body) if _COVER(lines[at])), default=0)
     # A title can be a date too, so the search starts after title and outlet.
     dated = _date_line(lines, max(covered + 2, body - _HEAD_LINES), body)
-    dated = dated or first(lines[:body], lambda line: _is_label(line) or _COPYRIGHT(line), 2) - 1
+    dated = dated or first(lines[:body], lambda line: _is_label(line) or COPYRIGHT(line), 2) - 1
     start = max(dated - 2, 0) if covered else 0
     while start > covered and runs_on(lines[start - 1], lines[start]):
         start -= 1

@@ -59,6 +59,9 @@ def saying(pattern: str) -> Test:
     return lambda line: compiled.fullmatch(line.text) is not None
 
 
+COPYRIGHT = saying(r"(?i)(?:Copyright (?:\d|©|\(c\))|©).{0,200}|All Rights Reserved.{0,40}")
+
+
 def first(lines: list[Line], test: Test, start: int = 0) -> int:
     """Where the first line from `start` on passes a test, or the end if none does."""
     return next((at for at in range(start, len(lines)) if test(lines[at])), len(lines))

@@ -33,7 +33,10 @@ def split_as_told(lines: list[Line], start: str | None, end: str | None) -> Foun
         return read_loosely(piece, usual)
 
     told = [f"before each “{start}”"] * bool(start) + [f"after each “{end}”"] * bool(end)
-    note = f"It was split {' and '.join(told)}. Those marks were kept out of the texts."
+    note = (
+        f"It was split {' and '.join(told)}. Those marks, word counts and copyright lines were "
+        "kept out of the texts."
+    )
     return split(lines, Layout(note, never, read, starts, ends))
 
 

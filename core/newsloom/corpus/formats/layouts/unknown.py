@@ -25,7 +25,7 @@ from newsloom.corpus.formats.layouts.loose import (
     read_loosely,
     usual_lines,
 )
-from newsloom.corpus.formats.layouts.splitter import Article, Layout, Test, never, split
+from newsloom.corpus.formats.layouts.splitter import COPYRIGHT, Article, Layout, Test, never, split
 
 _NUMBERED = re.compile(r"\W{0,9}[^\W\d]{2,12}\W{0,3}\d+(?: \w+ \d+|/\d+)?(?:\W*$|: )")
 # A file is split only if this share of its text falls into pieces with a title, a date and prose.
@@ -51,8 +51,12 @@ def split_unknown(lines: list[Line]) -> Found | None:
         is_story = is_story and (not is_tagged or "article" in piece[0].marks)
         return read_loosely(piece, usual) if is_story else None
 
+    expected = prose_size(line for line in lines if not COPYRIGHT(line))
     for where, starts, ends in _ways_to_cut(lines):
-        note = f"It repeats a block with a heading, and was split {where}. Check the articles."
+        note = (
+            f"It repeats a block with a heading, and was split {where}. Word counts and copyright "
+            "lines were kept out of the texts. Check the articles."
+        )
         found = split(lines, Layout(note, never, read, starts, ends))
         whole = [
             record
@@ -62,7 +66,7 @@ def split_unknown(lines: list[Line]) -> Found | None:
         size = sum(len(record["text"]) for record in whole)
         # A list of headlines has dates here and there too, but little prose between them.
         prose = sum(prose_size(text_lines(record["text"])) for record in whole)
-        if len(whole) > 1 and size >= _WHOLE_SHARE * prose_size(lines) and 2 * prose >= size:
+        if len(whole) > 1 and size >= _WHOLE_SHARE * expected and 2 * prose >= size:
             if everything > len(lines):
                 found.notes.append("Its menus, captions and footers were left out.")
             found.hints = ['--article-start "LINE"', "--txt-mode article"]
