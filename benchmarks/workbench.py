@@ -62,13 +62,8 @@ def _few_words(headlines: Sequence[str]) -> list[str]:
 
 
 def _grades(project: Project, queries: int) -> None:
-    table(
-        "What Similar's grades mean in `reuters`",
-        "Grade",
-        "Of matches",
-        "Same subject",
-        "Within a week",
-    )
+    heads = ("Grade", "Of matches", "Same subject", "Within a week")
+    table("What Similar's grades mean in `allsides`", *heads)
     run, rng = project.run(), np.random.default_rng(0)
     lists = []
     for own in run.articles.iloc[rng.permutation(run.distinct)[:queries]].to_dict("records"):
@@ -110,13 +105,21 @@ def similar(options: Options) -> None:
         project.add(stories.drop(index=held_out.index))
         project.train()
         _same_ticker(project, stories, options.queries)
-        _grades(project, options.queries)
         hockey = posts[posts["label"] == "rec.sport.hockey"].head(options.queries)
         _no_match(project, held_out, hockey)
 
 
+def grades(options: Options) -> None:
+    articles = pd.read_json(file_of(options.data, "allsides"), lines=True, dtype=False)
+    with TemporaryDirectory() as folder:
+        project = Project.create(folder, "AllSides")
+        project.add(articles.iloc[: options.rows])
+        project.train()
+        _grades(project, options.queries)
+
+
 def main() -> None:
-    parts = {"similar": similar}
+    parts = {"similar": similar, "grades": grades}
     parser = output.parser_of(parts, __doc__, seeds=1)
     parser.add_argument("--queries", type=int, default=500, metavar="N", help="default: 500")
     output.run(parts, parser)

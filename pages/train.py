@@ -8,7 +8,7 @@ import streamlit as st
 from newsloom.answers import trainings
 from newsloom.charts import plots
 from newsloom.errors import NewsloomError
-from newsloom.project import Job, Project, Status
+from newsloom.project import Job, Project, Settings, Status
 from pages.parts import address, current, navigation, outputs, settings, text
 
 _FIRST_MAP = (
@@ -32,7 +32,7 @@ def show() -> None:
             "A stack of restricted Boltzmann machines (RBMs) gives each article a code of 100 "
             "numbers, and a Helmholtz machine finds the topics. Neither sees any label."
         )
-        _curves(project.settings().layer_sizes, True, Status())
+        _curves(project.settings(), Status(), [])
         return
 
     table, every = trainings.trainings_table(jobs), None
@@ -45,7 +45,7 @@ def show() -> None:
     tab, place = address.tabs("tab", ["Curves", "Settings", "All runs"])
     with place, text.mistakes_shown():
         if tab == "Curves":
-            st.fragment(_learning, run_every=every)(job)
+            st.fragment(_learning, run_every=every)(project, job)
         elif tab == "Settings":
             own = trainings.settings_table(job.settings)
             outputs.table(own, f"settings of run {job.number}", width=640, height="content")
@@ -86,6 +86,8 @@ def _progress(project: Project, job: Job) -> None:
     elif job.has_models:
         done = " ".join(project.run(job.number).summary())
         text.notice(_FIRST_MAP if status.active else done, "success")
+        if not status.active and (stale := project.answers(job.number).topics.staleness()):
+            text.notice(str(stale), "warning")
     if job.has_models:
         with st.container(horizontal=True):
             for page, label in (
@@ -96,8 +98,13 @@ def _progress(project: Project, job: Job) -> None:
                 navigation.link(page, label, run=job.number)
 
 
-def _learning(job: Job) -> None:
-    _curves(job.settings.layer_sizes, job.settings.fine_tune, job.status())
+def _learning(project: Project, job: Job) -> None:
+    status = job.status()
+    if job.has_models and not status.active:
+        topics = project.answers(job.number).topics.titles
+    else:
+        topics = [", ".join(words[:7]) for words in status.topic_words]
+    _curves(job.settings, status, topics)
 
 
 def _duration(seconds: float) -> str:
@@ -118,10 +125,10 @@ def _ended_early(project: Project, job: Job, status: Status) -> None:
         st.rerun()
 
 
-def _curves(sizes: tuple[int, ...], fine_tune: bool, status: Status) -> None:
-    table = status.curve_table()
+def _curves(used: Settings, status: Status, topics: list[str]) -> None:
+    table, sizes = status.curve_table(), used.layer_sizes
     panels = {f"rbm-{depth}": f"RBM {depth}: {size} units" for depth, size in enumerate(sizes, 1)}
-    panels |= {"fine-tune": "Fine-tuning"} if fine_tune else {}
+    panels |= {"fine-tune": "Fine-tuning"} if used.fine_tune else {}
     st.subheader(
         "The code",
         anchor=False,
@@ -146,10 +153,9 @@ def _curves(sizes: tuple[int, ...], fine_tune: bool, status: Status) -> None:
     with second:
         _panel("Free-energy bound", table[table["measure"] == "free energy"], "nats a word")
     with words, st.container(gap="xsmall"):
-        st.markdown("**Topic words**")
-        lines = [f"{unit} · {', '.join(own[:7])}" for unit, own in enumerate(status.topic_words)]
-        with st.container(height=260 if len(lines) > 12 else "content", border=False):
-            text.quiet("\n".join(lines) or "They form here as the machine learns.")
+        st.markdown("**Topics**")
+        with st.container(height=210 if len(topics) > 10 else "content", border=False):
+            text.quiet("\n".join(topics) or "They form here as the machine learns.")
 
 
 def _panel(title: str, points: pd.DataFrame, unit: str) -> None:

@@ -24,6 +24,13 @@ def test_grades_go_by_shared_words_and_one_word_is_not_enough():
     assert found[:, 0].tolist() == [CLOSE, CLOSE, FAIR, LOOSE, LOOSE]
 
 
+def test_one_rare_word_and_a_common_one_are_not_close():
+    query, article = (
+        csr_matrix(unit_rows(np.array([own]))) for own in ([5, 1.0, 7, 0], [5, 1.0, 0, 7])
+    )
+    assert (query @ article.T)[0, 0] > 0.3 and grades(query, article, np.array([3])) < CLOSE
+
+
 def test_a_longer_list_extends_the_first_and_a_date_order_only_reorders(trained):
     article = trained.ids[7]
     ten, more = trained.similar(article), trained.similar(article, count=25)

@@ -10,6 +10,8 @@ LOOSE, FAIR, CLOSE = range(3)
 # The TF-IDF cosines from which a match is fair and close. Between two long articles on different
 # subjects it is about 0.05, and among the reports of one event mostly above 0.2.
 _COSINES = (0.12, 0.2)
+# One word adds at most this to such a cosine, or "Penguins win" would be close to Penguin Group.
+_MOST_FROM_A_WORD = 0.11
 # A few typed words have a low cosine with any long article, so it is also enough that the article
 # holds these shares of the query's weight.
 _SHARES = (0.5, 0.8)
@@ -45,7 +47,8 @@ def grades(queries: Sparse, articles: Sparse, sizes: Ints) -> Ints:
     of anything. One shared word may be chance, unless it is all of a query's `sizes` words.
     """
     held = presence(articles)
-    cosines = (articles @ queries.T).toarray()
+    products = (articles.multiply(query).minimum(_MOST_FROM_A_WORD) for query in queries)
+    cosines = np.column_stack([np.asarray(own.sum(axis=1)).ravel() for own in products])
     shares = (held @ queries.power(2).T).toarray()
     enough = (held @ presence(queries).T).toarray() >= np.minimum(sizes, 2)
     steps = np.maximum(np.searchsorted(_COSINES, cosines), np.searchsorted(_SHARES, shares))

@@ -36,6 +36,9 @@ _TABLE = 0.1
 _RARE_SHARE, _RARE_COUNT = 0.02, 20
 # A text's words are unusual if they are rarer than those of this share of the articles.
 _USUAL = 0.95
+# So few words are a search, and any article with one of them is of interest, provided that the
+# articles hold this much of their weight.
+_KEYWORDS, _KEYWORDS_HELD = 3, 0.5
 
 
 @dataclass(frozen=True)
@@ -61,14 +64,16 @@ class Similar:
         """The code puts any text somewhere among the articles, so its neighbours are checked."""
         query, run = Query.of_text(self.run, text), self.run
         by_code, by_words = (
-            self._grades(query, self._ranked(query, meaning, FIRST_LIST)[0]).max(initial=0)
+            self._grades(query, self._ranked(query, meaning, FIRST_LIST)[0])
             for meaning in ("kind", "story")
         )
         modelled = run.counter.for_models(query.weights).power(2).sum()
-        placed = by_code >= ranking.FAIR and 2 * modelled > query.weights.power(2).sum()
-        worded = by_words == ranking.CLOSE
+        borne_out = by_code.sum() >= ranking.CLOSE  # one close match, or two fair ones
+        placed = borne_out and 2 * modelled > query.weights.power(2).sum()
+        keywords = query.sizes[0] <= _KEYWORDS and query.weights.power(2).sum() > _KEYWORDS_HELD
+        worded = ranking.CLOSE in by_words or keywords
         surprise = ranking.surprises(query.weights, run.holders, len(run.distinct), query.unseen)
-        foreign = by_code == ranking.LOOSE and not worded and surprise[0] > self._usual_surprise
+        foreign = not borne_out and not worded and surprise[0] > self._usual_surprise
         return replace(
             query, placed=bool(placed), by_words=bool(worded and not placed), foreign=bool(foreign)
         )
