@@ -9,8 +9,8 @@ import streamlit as st
 from newsloom.answers.evaluation import K_MEANS, SYNTHETIC, TOPICS, Evaluation
 from newsloom.answers.health import shown
 from newsloom.answers.topic_trials import SAME_TOPIC, SEEDS, SWEEP_ARTICLES, Watch
+from newsloom.answers.wording import POLARITIES
 from newsloom.charts import scores
-from newsloom.corpus.articles import POLARITIES
 from pages.parts import current, navigation, outputs, text
 
 _TINTS: dict[str, Literal["info", "success", "warning"]] = {"better": "success", "unknown": "info"}

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from newsloom.answers.unit_layer import SAMPLE, UnitLayer
+from newsloom.answers.unit_layer import RELEVANCE, SAMPLE, UnitLayer
 from newsloom.charts import plots
-from newsloom.models.helmholtz.topic_model import RELEVANCE
 from pages.parts import address, cards, current, navigation, outputs, text
 
 _PAGE = 5

@@ -1,36 +1,24 @@
 """Articles on their way into a project that may not exist yet. A mistake leaves nothing behind."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from newsloom.corpus.articles import empty_articles, merge_articles
 from newsloom.corpus.cells.labels import parse_label_map
 from newsloom.corpus.options import ReadOptions
-from newsloom.corpus.public import PUBLIC_CORPORA, fetch_corpus
 from newsloom.corpus.read import Reading, add_labels
 from newsloom.corpus.sources import Source, Upload
 from newsloom.errors import NewsloomError
 from newsloom.export.json_lines import json_lines
 from newsloom.project import PathLike, Project
 from newsloom.runs.settings import Settings
-from newsloom.storage.files import discard, whole
-from newsloom.storage.home import new_folder, private_folder, project_folders
+from newsloom.storage.files import whole
 from newsloom.storage.imports import Outcome
 from newsloom.storage.originals import Request
 
-__all__ = [
-    "PUBLIC_CORPORA",
-    "Intake",
-    "fetch",
-    "new_project_folder",
-    "sample_project",
-    "typed_options",
-]
+__all__ = ["Intake", "Upload", "typed_options"]
 
 # Beside a file of labels, these options are about that file.
 _OF_LABELS = ("label_column", "label_map")
@@ -93,42 +81,3 @@ def typed_options(typed: Mapping[str, Any]) -> dict[str, Any]:
     given = {option.name: typed[option.name] for option in fields(ReadOptions)}
     given["label_map"] = parse_label_map(typed["label_map"]) if typed["label_map"] else None
     return {name: value for name, value in given.items() if value is not None}
-
-
-@contextmanager
-def new_project_folder(name: str) -> Iterator[Path]:
-    """A folder in the app's home to make a project in. If that fails, nothing is left."""
-    folder = new_folder(name)
-    try:
-        yield folder
-    except BaseException:
-        discard(folder)
-        raise
-
-
-def sample_project() -> Project:
-    """The app's project of the built-in sample alone. It is made only if there is none yet."""
-    with FileLock(private_folder("work") / "sample.lock"):  # A double click asks twice at once.
-        for folder in project_folders():
-            with suppress(NewsloomError):
-                if [
-                    own.invented for own in Project(folder).import_log.all() if not own.removed
-                ] == [True]:
-                    return Project(folder)
-        with new_project_folder("sample") as folder:
-            return Project.sample(folder)
-
-
-def fetch(name: str, folder: PathLike | None = None) -> tuple[Project, Outcome]:
-    """Download a public corpus into a project: by default, a new one in the app's home."""
-    reading = fetch_corpus(name, private_folder("downloads"))
-    title = PUBLIC_CORPORA[name.lower()].title
-
-    def fill(target: PathLike) -> tuple[Project, Outcome]:
-        project = Project.create(target, title)
-        return project, project.add_reading(Request(), reading)
-
-    if folder is not None:
-        return fill(folder)
-    with new_project_folder(title) as new:
-        return fill(new)

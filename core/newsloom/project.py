@@ -20,7 +20,7 @@ from newsloom.answers.search import Finder
 from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
 from newsloom.runs.run import Run
-from newsloom.runs.settings import Settings
+from newsloom.runs.settings import FEWEST_ARTICLES, Settings
 from newsloom.storage import collection, layout
 from newsloom.storage.edits import checked_name
 from newsloom.storage.files import DamageError, DiskError, whole
@@ -39,7 +39,18 @@ if TYPE_CHECKING:
     from newsloom.answers.words import WordPreview
 
 # What `Project` takes and returns. Pages and commands get these names here.
-__all__ = ["Answers", "Job", "Kind", "Outcome", "Project", "Request", "Run", "Settings", "Status"]
+__all__ = [
+    "FEWEST_ARTICLES",
+    "Answers",
+    "Job",
+    "Kind",
+    "Outcome",
+    "Project",
+    "Request",
+    "Run",
+    "Settings",
+    "Status",
+]
 
 PathLike = str | os.PathLike[str]
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from newsloom.answers.wording import headlines
 from newsloom.charts import layers, plots
-from newsloom.corpus.articles import headlines
 from newsloom.lessons.stack import Frame, code_frames, journey, topic_frames
 from newsloom.lessons.stepper import UNIT_WORDS
 from newsloom.lessons.trained import Trained

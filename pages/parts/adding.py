@@ -5,11 +5,9 @@ from pathlib import PurePosixPath
 import streamlit as st
 
 from newsloom.answers.preview import SUFFIXES, Reading
-from newsloom.corpus.sources import Upload
-from newsloom.intake import PUBLIC_CORPORA, fetch
-from newsloom.project import Outcome, Project, Request
-from newsloom.storage.edits import LONGEST_NAME
-from newsloom.training.checks import FEWEST_ARTICLES
+from newsloom.intake import Upload
+from newsloom.project import FEWEST_ARTICLES, Outcome, Project, Request
+from newsloom.workspace import LONGEST_NAME, PUBLIC_CORPORA, fetch
 from pages.parts import address, current, memory, navigation, projects, reading, text
 
 _WAYS = ["Files", "A folder", "Pasted text", "Public corpora"]

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from newsloom.storage import kept
+from newsloom.workspace import kept
 
 T = TypeVar("T")
 Values = Mapping[str, object]

@@ -6,9 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from newsloom.answers.browsing import KINDS, Listing
+from newsloom.answers.wording import counted, extra_columns, full_texts, headlines, some
 from newsloom.answers.words import SEEN
-from newsloom.corpus.articles import extra_columns, full_texts, headlines
-from newsloom.corpus.report import counted, some
 from newsloom.project import Project
 from pages.parts import address, cards, current, notices, outputs, searching, selection, text, words
 

@@ -6,9 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 from newsloom.errors import NewsloomError
-from newsloom.intake import sample_project
 from newsloom.project import Answers, Job, Project, Run
-from newsloom.storage.home import project_folders
+from newsloom.workspace import project_folders, sample_project
 from pages.parts import address, navigation
 
 

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from newsloom.corpus.articles import POLARITIES
-from newsloom.corpus.cells.columns import is_number
-from newsloom.corpus.cells.labels import are_scores
-from newsloom.corpus.sources import Upload
+from newsloom.answers.imports import marks_to_ask
+from newsloom.answers.wording import POLARITIES
+from newsloom.intake import Upload
 from newsloom.project import Project
 from pages.parts import navigation, notices, text
 
@@ -17,11 +16,8 @@ _AS_WRITTEN, _NO_LABEL = "as it is", "no label"
 
 def mapping(counts: Mapping[str, int], key: str, now: Mapping[str, str]) -> dict[str, str]:
     """Ask what each label means. `now` has those mapped already, and the changes are returned."""
-    changes = {}
-    if are_scores(list(filter(is_number, counts))):
-        changes = _thresholds(key)
-        counts = {label: count for label, count in counts.items() if not is_number(label)}
-    asked = sorted(list(counts)[:_MOST_ASKED], key=lambda label: (not is_number(label), label))
+    asked, more, has_scores = marks_to_ask(list(counts), _MOST_ASKED)
+    changes = _thresholds(key) if has_scores else {}
     choices = [_AS_WRITTEN, *POLARITIES, _NO_LABEL]
     row = st.container(horizontal=True, vertical_alignment="bottom")
     for number, label in enumerate(asked):
@@ -38,7 +34,7 @@ def mapping(counts: Mapping[str, int], key: str, now: Mapping[str, str]) -> dict
             )
         if choice != shown:
             changes[label] = {_AS_WRITTEN: label, _NO_LABEL: ""}.get(choice, choice)
-    if len(counts) > _MOST_ASKED:
+    if more:
         st.caption(f"These are the commonest {_MOST_ASKED} labels. The others stay as they are.")
     return changes
 

@@ -7,8 +7,7 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from newsloom.export.spreadsheets import table_bytes
-from newsloom.storage.home import file_stem
+from newsloom.workspace import file_stem, table_bytes
 
 _KINDS = {"csv": "CSV", "xlsx": "Excel workbook"}
 

@@ -7,10 +7,8 @@ from pathlib import Path
 import streamlit as st
 
 from newsloom.errors import NewsloomError
-from newsloom.export.packing import CONTENTS
-from newsloom.intake import new_project_folder
 from newsloom.project import Project
-from newsloom.storage.home import file_stem
+from newsloom.workspace import file_stem, new_project_folder
 from pages.parts import address, current, text
 
 
@@ -53,7 +51,11 @@ def _open_project(project: Project | None, folder: Path) -> None:
 def download(project: Project) -> None:
     """The whole project as one file, behind a note of what that holds."""
     with st.popover("Whole project", icon=":material/inventory_2:"), st.container(width=340):
-        st.write(f"**It holds:** {CONTENTS}")
+        st.write(
+            "**It holds** every article with all of its columns and its text before cleaning, your "
+            "labels, names and other choices, and the finished runs. Removed articles and cleared "
+            "labels are left out."
+        )
         st.caption("Import it on the Articles page of another computer.")
         name = f"{file_stem(project.name)}.newsloom"
         st.download_button("Download the project", project.packed, name, on_click="ignore")

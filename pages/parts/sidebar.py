@@ -6,7 +6,7 @@ import streamlit as st
 
 from newsloom.errors import NewsloomError
 from newsloom.project import Project
-from newsloom.storage.home import project_folders
+from newsloom.workspace import project_folders
 from pages.parts import address, current, navigation, text
 
 

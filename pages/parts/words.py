@@ -4,10 +4,9 @@ import re
 
 import streamlit as st
 
+from newsloom.answers.wording import LANGUAGES, counted
 from newsloom.answers.words import WordPreview, restoring
-from newsloom.corpus.report import counted
 from newsloom.project import Project
-from newsloom.text.tokenize.languages import LANGUAGES
 from pages.parts import address, current, navigation, outputs, text
 
 _MOST_PASSAGES = 50

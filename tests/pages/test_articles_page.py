@@ -39,7 +39,7 @@ def test_a_public_corpus_becomes_a_project_only_if_it_arrives(monkeypatch, news)
             raise NewsloomError("Offline.")
         return read_articles(news)
 
-    monkeypatch.setattr("newsloom.intake.fetch_corpus", fetch)
+    monkeypatch.setattr("newsloom.workspace.fetch_corpus", fetch)
     app = opened("Add")
     app.segmented_control[0].set_value("Public corpora").run()
     assert asked == []

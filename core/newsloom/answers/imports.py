@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from newsloom.corpus.cells.columns import is_number
+from newsloom.corpus.cells.labels import are_scores
 from newsloom.corpus.report import counted, some
 from newsloom.corpus.sample import SAMPLE_NOTE
 from newsloom.storage.imports import Import
@@ -65,6 +67,16 @@ def marks_table(store: Store) -> pd.DataFrame:
     table = meanings.agg(articles="size", meaning="first", kinds="nunique").reset_index()
     table["meaning"] = table["meaning"].where(table.pop("kinds") == 1, table["mark"])
     return table.sort_values("articles", ascending=False, kind="stable", ignore_index=True)
+
+
+def marks_to_ask(marks: list[str], most: int) -> tuple[list[str], bool, bool]:
+    """Of marks, commonest first: those to ask about one by one, whether there are more of those,
+    and whether the numbers are scores, which two limits settle instead.
+    """
+    has_scores = are_scores(list(filter(is_number, marks)))
+    single = [mark for mark in marks if not (has_scores and is_number(mark))]
+    asked = sorted(single[:most], key=lambda mark: (not is_number(mark), mark))
+    return asked, len(single) > most, has_scores
 
 
 def invented_note(store: Store) -> str:

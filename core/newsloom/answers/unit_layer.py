@@ -18,6 +18,8 @@ from newsloom.storage.labels import Kind
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
+__all__ = ["RELEVANCE", "SAMPLE", "UnitLayer"]
+
 # Overviews are measured on this many articles. A single unit's page ranks them all.
 SAMPLE = 10_000
 _TOP = 10

@@ -8,7 +8,7 @@ from newsloom.errors import NewsloomError
 
 
 def run_similar(args: argparse.Namespace) -> None:
-    from newsloom.corpus.articles import headlines
+    from newsloom.answers.wording import headlines
     from newsloom.project import Project
 
     names = ("text", "meaning", "count", "since", "until", "labelled", "order", "run")

@@ -78,7 +78,7 @@ def run_train(args: argparse.Namespace) -> None:
 
 
 def run_fetch(args: argparse.Namespace) -> None:
-    from newsloom.intake import fetch
+    from newsloom.workspace import fetch
 
     project, outcome = fetch(args.name, args.project)
     _tell(outcome)

@@ -28,10 +28,6 @@ from newsloom.storage.store import Store
 from newsloom.storage.table import ArticleTable
 from newsloom.training.job import Job
 
-CONTENTS = (
-    "Every article with all of its columns and its text before cleaning, your labels, names and "
-    "other choices, and the finished runs. Removed articles and cleared labels are left out."
-)
 _TEXT_COLUMNS = ["title", "text", "original_title", "original_text"]
 _LATEST_CHOICES = "WHERE entry IN (SELECT max(entry) FROM choices GROUP BY name)"
 

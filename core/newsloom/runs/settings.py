@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from newsloom.models.rbm.estimator import RBMEncoder
     from newsloom.text.tokenize.tokenizer import Tokenizer
 
+FEWEST_ARTICLES = 10
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "yanagimoto": {

@@ -9,11 +9,10 @@ from newsloom.corpus.articles import full_texts
 from newsloom.errors import NewsloomError
 from newsloom.models.training import MOST_ARTICLES, check_whole
 from newsloom.models.weighting import has_words
-from newsloom.runs.settings import Settings
+from newsloom.runs.settings import FEWEST_ARTICLES, Settings
 from newsloom.text.prepare import prepare
 from newsloom.text.vocabulary import choose_vocabulary
 
-FEWEST_ARTICLES = 10
 _FEWEST_TOPICS, MOST_TOPICS = 2, 200
 
 
