@@ -83,5 +83,25 @@ def test_a_bracketed_ticker_joins_its_company_and_a_dateline_does_not():
     assert set(names) <= {"Orva Bank", "AP", "ATLANTA"}
 
 
+def test_a_respelt_person_is_one_and_a_relative_is_not():
+    people = [
+        "Qasem Orvani",
+        "Qassem Orvani",
+        "Mike Tarn",
+        "Michael Tarn",
+        "Paul Tarn",
+        "Paula Tarn",
+    ]
+    names = found(*(f"It was left to Senator {own} to answer." for own in people))
+    assert sorted(rows for rows, _ in names.values()) == [[0, 1], [2, 3], [4], [5]]
+
+
+def test_names_in_boilerplate_are_passed_over():
+    text = "We met Orva Inc today. Copyright 2020 Tarn Press, all rights reserved. Ask Peru."
+    [names] = mentions_in([text], boilerplate=["Copyright 2019 Tarn Press. all rights reserved"])
+    assert [own.spelling for own in names] == ["Orva Inc", "Ask Peru"]
+    assert names[-1].start == text.index("Ask")
+
+
 def test_texts_with_no_names_give_no_entities():
     assert found("all of this is small", "and so is this") == {}

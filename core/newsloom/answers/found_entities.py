@@ -23,25 +23,26 @@ from newsloom.text.entities.mentions import mentions_in
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
 
-_FOLDER = "entities-1"  # The number changes whenever names are read or joined in another way.
+_FOLDER = "entities-2"  # The number changes whenever names are read or joined in another way.
 _SAMPLE = 4_000_000  # characters that show which words the corpus writes small
 _END = "\x1f"
 
 
 def _possible_names(counter: WordCounter, articles: pd.DataFrame) -> pd.DataFrame:
     """A text's mentions are packed into three cells, which load far faster than lists."""
+    boilerplate = [passage.text for passage in counter.left_out]
     rows = [
         (
             "".join(_END + own.spelling.replace(_END, " ") for own in found),
             np.array([own.start for own in found], "<i4").tobytes(),
             bytes(own.clue for own in found),
         )
-        for found in mentions_in(full_texts(articles))
+        for found in mentions_in(full_texts(articles), counter.tokenizer.han_language, boilerplate)
     ]
     return pd.DataFrame(rows, columns=["spellings", "starts", "clues"])
 
 
-POSSIBLE_NAMES = PerText("names-1", _possible_names)
+POSSIBLE_NAMES = PerText("names-2", _possible_names)
 
 
 def _find(run: Run, rows: Ints, earlier: FoundEntities | None) -> FoundEntities:

@@ -6,6 +6,7 @@ Spellings that differ only in case, stops or a legal form share a key.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,7 @@ from newsloom.text.entities.reading import (
 _CLUES = list(Clue)
 _SURE = (Clue.PERSON, Clue.COMPANY, Clue.TICKER)
 _CLUE_SHARE = 0.05  # of a name's mentions, that make it a person or a company
+_STRAY = 0.005  # A spelling with less than this share of the commonest one's uses is not shown.
 _PLACE_SHARE = 0.15  # of its mentions follow "in"
 
 
@@ -132,7 +134,9 @@ def _shown(spelling: str) -> str:
 def _kind(key: str, words: list[str], said: list[bool], given_names: Counter[str]) -> str:
     if key in countries():
         return "country"
-    head = words[words.index("of") - 1] if "of" in words else words[-1]
+    if key in clues.STATES:
+        return "place"
+    head = next((word for word, after in pairwise(words) if after in ("of", "for")), words[-1])
     if said[Clue.COMPANY] or said[Clue.TICKER] or head in clues.ORGANISATIONS:
         return "organisation"
     if not said[Clue.PERSON] and (said[Clue.PLACE] or head in clues.PLACES):
@@ -154,7 +158,8 @@ def _collected(
     )
     used = mentions[["entity", "spelling", "key"]].value_counts().reset_index()
     listed: list[list[str]] = [[] for _ in kept]
-    for entity, text in zip(used["entity"], spellings["text"][used["spelling"]], strict=True):
+    usual = used[used["count"] >= _STRAY * used.groupby("entity")["count"].transform("max")]
+    for entity, text in zip(usual["entity"], spellings["text"][usual["spelling"]], strict=True):
         listed[entity].append(text)
     entities = keys.iloc[kept].reset_index(drop=True)
     companies = used["entity"][keys["listed"].to_numpy(bool)[used["key"]]]

@@ -4,6 +4,9 @@ A country's names are one, and so are a ticker and the company before it. A shor
 "SEC") joins the full name that its article, or else the corpus, gives for it.
 """
 
+from collections import defaultdict
+from difflib import SequenceMatcher
+
 import numpy as np
 import pandas as pd
 
@@ -24,6 +27,10 @@ _DOMINANCE = 0.7
 # and stands in this share of the short form's articles.
 _SUPPORT = 0.25
 _HEADLINE_MENTIONS = 4  # Articles with fewer on average never give a name in both its forms.
+_ALIKE = 0.9  # Qasem and Qassem are, and Paul and Paula are not.
+_SHORTEST_RESPELT = (
+    8  # letters of a surname, as in Zelensky. Shorter ones are often other families.
+)
 _SHORTEST_CUT = 4  # letters, as in "HCL Tech" for "HCL Technologies"
 
 
@@ -32,6 +39,7 @@ def equal_keys(keys: pd.DataFrame, mentions: pd.DataFrame, spellings: pd.DataFra
     number = {text: at for at, text in enumerate(keys["text"])}
     counts, leader = keys["count"].tolist(), np.arange(len(keys))
     firsts: dict[object, int] = {}
+    people: dict[tuple[int, str], dict[str, int]] = defaultdict(dict)
     words_of, texts, names, kinds = (
         keys[own].tolist() for own in ("words", "text", "name", "kind")
     )
@@ -41,7 +49,9 @@ def equal_keys(keys: pd.DataFrame, mentions: pd.DataFrame, spellings: pd.DataFra
             leader[at] = firsts.setdefault(countries()[texts[at]], at)
         elif len(words) > 2 and words[0] == "us" and kinds[at] == "organisation":
             leader[at] = number.get(key_of(names[at].partition(" ")[2]), at)
-        elif len(words) > 2 and kinds[at] != "organisation":
+        elif len(words) == 2 and kinds[at] == "person":
+            leader[at] = _same_person(words, at, people)
+        elif len(words) > 2 and kinds[at] != "organisation" and words[-1] != "jr":
             # Donald J. Trump, and Democrat Joe Biden.
             for shorter in (words[0] + words[-1], words[-2] + words[-1], words[0] + words[1]):
                 other = number.get(key_of(shorter))
@@ -59,6 +69,27 @@ def equal_keys(keys: pd.DataFrame, mentions: pd.DataFrame, spellings: pd.DataFra
         if kinds[ticker] != "country" and kinds[company] not in ("country", "place"):
             leader[ticker] = company
     return np.asarray(leader[leader[leader]])
+
+
+def _same_person(words: list[str], key: int, people: dict[tuple[int, str], dict[str, int]]) -> int:
+    """The key of someone in `people` who differs only by a nickname or a letter, or else `key`.
+
+    `people` holds each person under their given name and under their surname, and gains this one.
+    """
+    given, surname = clues.NICKNAMES.get(words[0], words[0]), words[1]
+    for other, known in people[1, surname].items():
+        short, full = sorted((given, other), key=len)
+        if (len(short) > 2 and full.startswith(short) and full[-1] != "a") or _alike(short, full):
+            return known
+    for other, known in people[0, given].items():
+        if len(surname) >= _SHORTEST_RESPELT and _alike(surname, other):
+            return known
+    people[1, surname][given] = people[0, given][surname] = key
+    return key
+
+
+def _alike(first: str, second: str) -> bool:
+    return first[:2] == second[:2] and SequenceMatcher(None, first, second).ratio() >= _ALIKE
 
 
 def _tickers(mentions: pd.DataFrame, spellings: pd.DataFrame) -> dict[int, int]:
@@ -84,7 +115,7 @@ def _short_forms(keys: pd.DataFrame, headlines: bool) -> pd.DataFrame:
             surname = kinds[at] == "person" and UNSPACED.match(words[0]) and len(words[0]) > 2
             shorts = [words[0][:2]] if surname else []
         elif kinds[at] == "person":
-            shorts = [words[-1]]
+            shorts = [words[-1], words[-1] + "s"] + words[:1] * (not headlines)
         else:
             shorts = [
                 own
@@ -94,16 +125,21 @@ def _short_forms(keys: pd.DataFrame, headlines: bool) -> pd.DataFrame:
             if (listed or headlines) and kinds[at] != "country":
                 shorts.append(words[0])
         for short in (number.get(key_of(own)) for own in shorts):
-            if short is not None and (kinds[short] != "country" or kinds[at] == "person"):
+            # Jordan may be Jim Jordan, but the White House is never Senator Whitehouse.
+            barred = "organisation" if kinds[at] == "person" else "country"
+            if short is not None and kinds[short] != barred:
                 pairs.append((short, at))
     return pd.DataFrame(pairs, columns=["short", "full"], dtype=int).drop_duplicates()
 
 
 def _initials(words: list[str]) -> set[str]:
     """With and without the "of", as in BOJ and DHS, and without what follows "and", as in CDC."""
+    parts = [words, words[: words.index("and")] if "and" in words else words]
+    if words[-1] in ("department", "ministry"):
+        parts.append([words[-1], "of", *words[:-1]])
     return {
         "".join(word[0] for word in part if word not in left_out)
-        for part in (words, words[: words.index("and")] if "and" in words else words)
+        for part in parts
         for left_out in (CONNECTORS, {"the"})
     }
 

@@ -7,6 +7,7 @@ left to `reading.py`, which sees the whole corpus.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import dropwhile
 
 from newsloom.text.entities import clues
 from newsloom.text.entities.clues import Clue, Mention
@@ -31,7 +32,7 @@ _FOUND = re.compile(
     | \((?i:nyse|nasdaq|amex|otc|lse|tsx|nse|bse|asx)\w*[ ]?:[ ]?(?P<listed>[A-Z][A-Z.]{{0,9}})
     | \((?P<coded>[A-Z]{{1,5}})\.[A-Z]{{1,2}}\)
     | \$(?P<cashtag>[A-Z]{{1,5}})\b
-    | (?<![{_LETTER}@\#/_]) (?<![DR]-) (?![DR]-)  # A member of Congress is "(D-Calif.)".
+    | (?<![{_LETTER}@\#/_]) (?<!\b[DRI]-) (?![DRI]-)  # as in "(D-Calif.)"
       (?P<run>{_WORD} (?:{_SPACE} (?:{_BETWEEN}{_SPACE})? {_WORD}){{0,30}})
       (?!['’]t\b) (?![{_LETTER}])
     )""",
@@ -142,8 +143,9 @@ def _without_titles(words: list[str], clue: Clue) -> Iterator[tuple[str, Clue]]:
 
 
 def _after_title(words: list[str]) -> Iterator[tuple[str, Clue]]:
+    """A person follows a title, or the rest of one, as after "Secretary of State"."""
     if words[:1] == ["of"] and len(words) > 1 and bare(words[1]) in clues.RANKS | {"staff"}:
-        words = words[2:]  # Secretary of State
+        words = list(dropwhile(lambda word: bare(word) in clues.RANKS, words[2:]))
     end = next((at for at, word in enumerate(words) if word in CONNECTORS), len(words))
     is_person = not any(
         bare(word) in clues.ORGANISATIONS or (word.isupper() and "." not in word)

@@ -46,6 +46,7 @@ RANKS = _words("""
     vice deputy prime former acting assistant associate senior special majority minority foreign
     finance managing press supreme national security general district financial operating lady
     trade defense defence interior energy oil economics agriculture commerce treasury state
+    intelligence homeland
 """)
 LEGAL_FORMS = _words("""
     inc incorporated corp corporation co cos company ltd limited plc llc lp llp ag sa nv bv spa ab
@@ -54,7 +55,8 @@ LEGAL_FORMS = _words("""
 # The last word of an organisation's name, or the one before its "of".
 ORGANISATIONS = _words("""
     administration agency air airlines airways alliance army association authority bancorp bank
-    board bureau capital center centre church club coalition college commission committee
+    board bureau capital center centers centre church
+    club coalition college commission committee
     communications community conference congress council court department electric energy
     enterprises exchange federation finance financial force foundation fund group guard holdings
     hospital house industries institute institution insurance international journal laboratories
@@ -67,6 +69,20 @@ PLACES = _words("""
     avenue bay beach city coast county east gulf hill island islands lake ocean park province river
     sea square states strait street valley west
 """)
+# Places that the news often names with no "in" before them, as in "Senator Quill of Ohio".
+STATES = _words("""
+    alabama alaska arizona arkansas california colorado connecticut delaware florida hawaii idaho
+    illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota
+    mississippi missouri montana nebraska nevada newhampshire newjersey newmexico newyork ohio
+    northcarolina northdakota oklahoma oregon pennsylvania rhodeisland southcarolina southdakota
+    tennessee texas utah vermont virginia washington westvirginia wisconsin wyoming dc calif
+""")
+# Short given names that do not start as the full ones do.
+NICKNAMES = {
+    "mike": "michael", "bill": "william", "bob": "robert", "jim": "james", "joe": "joseph",
+    "tom": "thomas", "dick": "richard", "chuck": "charles", "tony": "anthony", "liz": "elizabeth",
+    "dave": "david", "rudy": "rudolph", "bernie": "bernard", "ted": "edward", "jerry": "jerrold",
+}  # fmt: skip
 CALENDAR = _words("""
     monday tuesday wednesday thursday friday saturday sunday january february march april may june
     july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec
@@ -85,10 +101,11 @@ NOT_NAMES = _words("""
     i ok tv gdp gnp cpi npa etf m&a r&d pc up down new chapter image images policy privacy
     rs dlr dlrs usd eur gbp inr am et est edt gmt ist pt jr sr ii iii iv no god christmas easter
     internet read more watch photo photos video update updates click here note live breaking
-    exclusive related advertisement copyright reuter democrat democratic republican christian
+    exclusive related advertisement copyright reuter christian
     christians muslim muslims jewish jews catholic islamic black white western eastern northern
-    southern north south central federal act bill covid
+    southern north south central federal act bill covid super
 """)
+PARTISANS = _words("democrat democratic republican")  # "a California Democrat" is nobody's name.
 NATIONALITIES = _words("""
     afghan african american arab argentine asian australian austrian belgian brazilian british
     canadian chilean chinese colombian cuban danish dutch ecuadorean egyptian english european

@@ -17,7 +17,7 @@ Name = tuple[str, Clue]
 
 _UNSURE = (Clue.OPENING, Clue.FIRST, Clue.HEADLINE)
 _HEADS = clues.ORGANISATIONS | clues.PLACES
-_NOBODY = clues.NOT_NAMES | clues.NATIONALITIES | clues.TITLES | clues.LEGAL_FORMS
+_NOBODY = clues.NOT_NAMES | clues.PARTISANS | clues.NATIONALITIES | clues.TITLES | clues.LEGAL_FORMS
 _PUNCTUATION = str.maketrans(dict.fromkeys(set(string.punctuation + "“”‘’—") - set("./@"), " "))
 _NOT_IN_A_KEY = re.compile(r"[\s.\-'’*]")
 _INVERTED = re.compile(r"^(Department|Ministry) of (?:the )?(.+)")
@@ -171,10 +171,10 @@ class NameReader:
             return not all(map(_names_nobody, words))
         if _squeezed(" ".join(words)) in countries():
             return words != ["Us"]
-        if (
-            all(map(_names_nobody, words))
-            or bare(words[-1]).removesuffix("s") in clues.NATIONALITIES
-        ):
+        last = bare(words[-1]).rpartition("-")[2]
+        if all(map(_names_nobody, words)) or last.removesuffix("s") in clues.NATIONALITIES:
+            return False
+        if last in clues.PARTISANS:
             return False
         if len(words) > 1:
             shouted = all(word.isupper() and word.lower() in self._small for word in words)

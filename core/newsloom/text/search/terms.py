@@ -33,7 +33,7 @@ _JOINS = (
 )
 _STOPS = re.compile(rf"(?<=[{_UNSPACED}])[、。,.!?;:\n]+(?=\s*[{_UNSPACED}])")
 _EXCERPT = 130  # characters, of which Japanese, Korean and Chinese need a third
-_HAN_SAMPLE = 500  # texts that decide the language of those in Chinese characters alone
+_OPENING = 200  # characters that decide the language of a text in Chinese characters alone
 
 
 def _plain(text: str) -> str:
@@ -46,10 +46,9 @@ def _plain(text: str) -> str:
 def indexed(texts: Sequence[str]) -> Iterator[str]:
     """Each text as it is handed to the index."""
     breaker = WordBreaker()
-    han_language = guess_han_language([text[:200] for text in texts[:_HAN_SAMPLE]])
     for text in map(_plain, texts):
         if not text.isascii() and _UNSPACED_RUN.search(text):
-            language = analyser_for(text, han_language) or "ja"
+            language = analyser_for(text, guess_han_language([text[:_OPENING]])) or "ja"
             text = "".join(map(_flagged, breaker.split(text, language)))
         yield text
 
