@@ -119,6 +119,7 @@ def _keys(mentions: pd.DataFrame, spellings: pd.DataFrame) -> pd.DataFrame:
     said[:, Clue.PLACE] = votes[:, Clue.PLACE] >= _PLACE_SHARE * votes.sum(axis=1)
     titled = [own for own, is_so in zip(words, said[:, Clue.PERSON], strict=True) if is_so]
     given = Counter(own[0] for own in titled if len(own) > 1 and own[0] not in countries())
+    given.update(clues.GIVEN_NAMES)
     texts = usual["key_text"].tolist()
     kinds = [_kind(*own, given) for own in zip(texts, words, said.tolist(), strict=True)]
     listed = said[:, Clue.COMPANY]

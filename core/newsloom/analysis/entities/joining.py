@@ -122,8 +122,12 @@ def _short_forms(keys: pd.DataFrame, headlines: bool) -> pd.DataFrame:
                 for own in _initials(words)
                 if own in number and names[number[own]].isupper() and len(own) > 1 + headlines
             ]
-            if (listed or headlines) and kinds[at] != "country":
+            if listed:
                 shorts.append(words[0])
+            elif headlines and kinds[at] != "country":
+                # Headlines give too few titles and legal forms to tell a company from a person.
+                ends = [own for own in (words[0], words[-1]) if own in number]
+                shorts += [own for own in ends if kinds[number[own]] == "other"]
         for short in (number.get(key_of(own)) for own in shorts):
             # Jordan may be Jim Jordan, but the White House is never Senator Whitehouse.
             barred = "organisation" if kinds[at] == "person" else "country"

@@ -77,6 +77,18 @@ STATES = _words("""
     northcarolina northdakota oklahoma oregon pennsylvania rhodeisland southcarolina southdakota
     tennessee texas utah vermont virginia washington westvirginia wisconsin wyoming dc calif
 """)
+# Common given names, for people who never get a title. The corpus adds those of its titled people.
+GIVEN_NAMES = _words("""
+    adam alan alex alexander ali amanda amy andrew andy angela ann anna anne anthony barbara ben
+    bill bob brian bruce carl carlos carol catherine charles chris christine christopher dan daniel
+    dave david dennis donald doug edward elizabeth emily emma eric frank gary george greg hans harry
+    helen henry howard ian jack jacques james jane janet jason jean jeff jennifer jeremy jerry
+    jessica jim joe john jonathan jose joseph josh juan julia julie justin karen karl kate keith ken
+    kenneth kevin larry laura lindsay linda lisa luis margaret maria mario mark mary matt matthew
+    michael michelle mike mohammed nancy neil nick nicholas patrick paul peter philip pierre rachel
+    ray rebecca richard rick robert roger ron ronald ryan sam sarah scott sean simon stephen steve
+    steven susan thomas tim timothy todd tom tony walter wayne william
+""")
 # Short given names that do not start as the full ones do.
 NICKNAMES = {
     "mike": "michael", "bill": "william", "bob": "robert", "jim": "james", "joe": "joseph",
@@ -92,7 +104,7 @@ FIGURES = _words("ipo fpo eps ebitda pat q h fy rs")
 # Names whose "'s" belongs to them.
 POSSESSIVES = (
     "Moody Poor McDonald Macy Lloyd Kohl Lowe Wendy Domino Barron Sotheby Christie Sainsbury People"
-    " Women Children"
+    " Men Women Children"
 )
 # The only words of ORGANISATIONS that are a name by themselves.
 CHAMBERS = _words("house senate congress parliament")
