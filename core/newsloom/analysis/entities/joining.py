@@ -127,6 +127,7 @@ def _short_forms(keys: pd.DataFrame, headlines: bool) -> pd.DataFrame:
             elif headlines and kinds[at] != "country":
                 # Headlines give too few titles and legal forms to tell a company from a person.
                 ends = [own for own in (words[0], words[-1]) if own in number]
+                ends = [own for own in ends if not names[number[own]].isupper()]  # HDFC, HDFC Bank
                 shorts += [own for own in ends if kinds[number[own]] == "other"]
         for short in (number.get(key_of(own)) for own in shorts):
             # Jordan may be Jim Jordan, but the White House is never Senator Whitehouse.
