@@ -1,4 +1,4 @@
-"""Evaluate: should I trust this run more than TF-IDF?"""
+"""Evaluate: should I trust this run more than the simple methods?"""
 
 from collections.abc import Callable
 from typing import Literal
@@ -9,15 +9,15 @@ import streamlit as st
 from newsloom.answers.evaluation import K_MEANS, SYNTHETIC, TOPICS, Evaluation
 from newsloom.answers.health import shown
 from newsloom.answers.topic_trials import SAME_TOPIC, SEEDS, SWEEP_ARTICLES, Watch
-from newsloom.answers.wording import POLARITIES
 from newsloom.charts import scores
-from pages.parts import current, navigation, outputs, text
+from pages.parts import address, current, navigation, outputs, text
 
 _TINTS: dict[str, Literal["info", "success", "warning"]] = {"better": "success", "unknown": "info"}
+_MOST_COMPARED = 5
 _RETRIEVAL = (
     "P@10: the share of an article's ten nearest others that carry its label. The baselines use "
-    "every word seen in two articles: sublinear TF-IDF, its 100-dimensional LSA, BM25, and the "
-    "cosine of plain counts."
+    "every word seen in two articles: sublinear TF-IDF, its 100-dimensional LSA, that LSA with "
+    "each article moved halfway to its ten nearest by TF-IDF, BM25, and the cosine of plain counts."
 )
 _TABLE_ONE = (
     "Yanagimoto's Table 1. Each labelled article's top ten is taken among the others, first by "
@@ -35,7 +35,9 @@ def show() -> None:
     answers = current.need_answers()
     if answers.run.store.synthetic:
         text.notice(SYNTHETIC, "warning")
-    evaluation = answers.evaluation.of()
+    kinds = {kind: kind.capitalize() for kind in answers.evaluation.kinds()}
+    kind = address.switch("kind", "Score against", kinds) if len(kinds) > 1 else None
+    evaluation = answers.evaluation.of(kind)
     with st.spinner("Scoring the run against its rivals"):
         text.notice(evaluation.verdict(), _TINTS.get(evaluation.outcome(), "warning"))
     views = {"Without labels": _health, "How many topics?": _trials, "Compare runs": _runs}
@@ -43,11 +45,9 @@ def show() -> None:
         navigation.link("polarity", "Label some articles")
     else:
         views = {"Similar articles": _retrieval, "Topics against labels": _clustering} | views
-    tabs = st.tabs(list(views), key=f"evaluate view {len(views)}", on_change="rerun")
-    for tab, view in zip(tabs, views.values(), strict=True):
-        if tab.open:
-            with tab:
-                view(evaluation)
+    title, tab = address.tabs("tab", list(views))
+    with tab:
+        views[title](evaluation)
 
 
 def _retrieval(evaluation: Evaluation) -> None:
@@ -77,7 +77,7 @@ def _clustering(evaluation: Evaluation) -> None:
     table = evaluation.clustering().round(3)
     outputs.table(table, "clustering", width="content", column_config=formats)
     matrices = {method: evaluation.confusion(method) for method in (TOPICS, K_MEANS)}
-    if matrices[TOPICS].index.isin(POLARITIES).all():
+    if evaluation.kind == "polarity":
         st.caption("Topics follow subjects, so expect them to match polarity only loosely.")
     wide = len(matrices[TOPICS]) > 8
     places = [st.container(), st.container()] if wide else st.columns(2, gap="large")
@@ -151,12 +151,14 @@ def _runs(evaluation: Evaluation) -> None:
         st.info("There is only one run. Train another, with other settings, to see them together.")
         navigation.link("train", "Train another run")
         return
+    asked = address.many("beside")
+    shown_runs = [each for each in others if str(each) in asked] if asked else others[:1]
     chosen = st.multiselect(
         f"Compare run {answers.run.number} with",
         others,
-        others[:1],
-        "Run {}".format,
-        max_selections=5,
+        format_func="Run {}".format,
+        max_selections=_MOST_COMPARED,
+        **address.bound("beside", shown_runs[:_MOST_COMPARED], lambda runs: runs or "none"),
     )
     with st.spinner("Scoring the other runs"):
         table = evaluation.beside(chosen)

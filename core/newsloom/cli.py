@@ -161,7 +161,7 @@ def _parser() -> argparse.ArgumentParser:
     own.add_argument("--raw", action="store_true", help="rank by P(w|z) itself, not by relevance")
     own.add_argument("--json", action="store_true")
 
-    own = command("evaluate", evaluating.run_evaluate, "score a run against TF-IDF", asks=True)
+    own = command("evaluate", evaluating.run_evaluate, "score a run against baselines", asks=True)
     own.add_argument("--kind", choices=("polarity", "category"), help="which labels to score")
     own.add_argument("--json", action="store_true")
 

@@ -161,5 +161,7 @@ def links(
             navigation.link("map", "On the map", article=article)
         if "units" in pages and (topic := answers.topics.numbers[row]) >= 0:
             navigation.link("units", f"Topic {topic}", layer="topics", unit=topic, article=article)
+        if "units" in pages:
+            navigation.link("units", "Its units", tab="An article's units", article=article)
         if "polarity" in pages:
             navigation.link("polarity", "Correct its tone", tab="Guesses", article=article)

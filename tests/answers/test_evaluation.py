@@ -44,7 +44,7 @@ def test_planted_subjects_are_found_and_a_draw_is_called_a_draw(subjects):
     precision = evaluation.retrieval().set_index("method")["precision"]
     assert precision.drop("Chance").min() > 0.97
     assert precision["Chance"] == pytest.approx(59 / 239)
-    assert "no better than TF-IDF" in evaluation.verdict()
+    assert evaluation.outcome() == "level" and "no better than" in evaluation.verdict()
     assert evaluation.clustering()["error"].tolist()[:2] == [0, 0]
     assert evaluation.confusion(K_MEANS).max(axis=1).tolist() == [60] * 4
     assert evaluation.table_one().iloc[0, 1:].sum() == pytest.approx(71)
@@ -55,8 +55,19 @@ def test_the_verdict_owns_up_to_a_useless_code(subjects):
     run = project.run()
     run.unit_codes = np.zeros_like(run.unit_codes)
     evaluation = project.evaluate()
-    assert "worse than TF-IDF" in evaluation.verdict()
+    assert "worse than" in evaluation.verdict()
     assert "not clearly above chance" in evaluation.verdict()
+
+
+def test_a_code_that_beats_only_tfidf_is_judged_by_the_best_baseline(subjects, monkeypatch):
+    evaluation, queries = Project(subjects.folder).evaluate(), np.ones(240)
+    scores = {CODE: 0.7, "TF-IDF": 0.6, "LSA": 0.75, "Smoothed LSA": 0.8}
+    assert set(scores) < set(evaluation.retrieval()["method"])
+    rankings = {name: (score * queries, None) for name, score in scores.items()}
+    monkeypatch.setattr(evaluation, "_rankings", rankings)
+    assert evaluation.outcome() == "worse"
+    assert "worse than smoothed LSA" in evaluation.verdict()
+    assert "70.0% of the top ten against 80.0%" in evaluation.verdict()
 
 
 def test_the_sweep_finds_the_planted_number_and_the_topics_return(subjects):
@@ -82,8 +93,10 @@ def test_copies_change_nothing(project, news):
         (["positive"] * 8 + ["negative"] * 7, "of the top ten against"),
     ],
 )
-def test_fifteen_articles_with_few_labels(tiny, labels, said):
-    tiny.set_labels(dict(zip(tiny.ids, labels, strict=True)))
+def test_fifteen_articles_with_few_labels(tiny, labels, said, tmp_path):
+    if any(labels):
+        pd.DataFrame({"id": tiny.ids, "label": labels}).to_csv(tmp_path / "labels.csv", index=False)
+        tiny.add_labels(tmp_path / "labels.csv")
     figures = tiny.evaluate().to_dict()
     assert said in figures["verdict"]
     assert bool(figures["retrieval"]) == (figures["outcome"] != "unknown")

@@ -34,7 +34,7 @@ def test_each_meaning_finds_its_own_sort_of_neighbour(trained):
         return np.mean([table[column][ids] == table[column][own] for own, ids in found.items()])
 
     assert agreement("kind", "sector") > 0.9
-    assert agreement("story", "company") > agreement("kind", "company") + 0.1
+    assert agreement("story", "company") > 0.5 > 5 * table["company"].value_counts(True).max()
     assert agreement("polarity", "guess") > max(0.85, agreement("kind", "guess"))
 
 

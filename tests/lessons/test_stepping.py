@@ -36,7 +36,7 @@ def marked(column):
 
 def encoder(inputs, seed):
     return RBMEncoder(
-        (6,), batch_size=32, units=UNITS[inputs], learning_rate=0.03, random_state=seed
+        (6,), batch_size=32, units=UNITS[inputs], sparsity=0, learning_rate=0.03, random_state=seed
     )
 
 

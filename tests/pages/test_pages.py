@@ -7,7 +7,7 @@ from newsloom import Project
 from pages.parts.navigation import PAGES
 
 TABS = {
-    "units": ("unit view", ["Articles", "Connections", "Over time", "Try a text"]),
+    "units": ("", ["Articles", "Connections", "Over time", "All units", "An article's units"]),
 }
 
 
@@ -64,7 +64,7 @@ def test_every_view_of_a_tiny_unlabelled_project_opens(name, tiny, monkeypatch):
     junk = {"article": "nope", "unit": "999", "layer": "x", "run": "7", "project": "../x"}
     pages = [open_page(name, **junk), open_page(name, article=tiny.ids[0])]
     pages += [
-        open_page(name, {key: tab}, layer=layer)
+        open_page(name, {key: tab}, layer=layer, tab=tab)
         for tab in tabs
         for layer in ("topics", "code", "rbm-2")
     ]

@@ -8,7 +8,7 @@ from newsloom.analysis.words import article_counts
 from newsloom.arrays import Floats, Sparse, unit_rows
 from newsloom.models.weighting import inverse_frequencies, row_sums, tfidf, with_values
 
-_LSA_SIZE = 100
+_LSA_SIZE, _NEIGHBOURS = 100, 10
 _SATURATION, _LENGTH_WEIGHT = 1.5, 0.75  # BM25's k1 and b
 
 
@@ -45,6 +45,13 @@ class Baselines:
     def lsa(self, size: int = _LSA_SIZE) -> Floats:
         """The strongest directions of `tfidf`, with each row at length one."""
         return unit_rows(self._axes[:, :size])
+
+    def smoothed_lsa(self) -> Floats:
+        """LSA, with each article moved halfway to the mean of its ten nearest by TF-IDF."""
+        from newsloom.models.lsa import smoothed
+        from newsloom.models.neighbours import or_self, sparse_neighbours
+
+        return smoothed(self.lsa(), or_self(sparse_neighbours(self.tfidf, _NEIGHBOURS)[0]))
 
     def bm25(self) -> tuple[Sparse, Sparse]:
         """Okapi BM25's weights for articles that are found, and for articles used as queries."""

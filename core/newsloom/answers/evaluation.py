@@ -1,4 +1,4 @@
-"""Should a run be trusted more than TF-IDF? The Evaluate page's figures, as tables."""
+"""Should a run be trusted more than the simple methods? The Evaluate page's figures, as tables."""
 
 import json
 from collections.abc import Iterable
@@ -20,6 +20,7 @@ from newsloom.training.job import Job
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
+
 CODE, TOPICS, K_MEANS, CHANCE = "Newsloom's code", "Newsloom's topics", "K-means", "Chance"
 FEWEST_LABELS = 15
 SYNTHETIC = (
@@ -103,6 +104,7 @@ class Evaluation:
             CODE: score(self.run.unit_codes[self._rows]),
             "TF-IDF": score(usual.tfidf),
             "LSA": score(usual.lsa()),
+            "Smoothed LSA": score(usual.smoothed_lsa()),
             "BM25": score(*usual.bm25()),
             "Word counts": score(usual.counts),
         }
@@ -196,31 +198,32 @@ class Evaluation:
         """The checks that need no labels: each `measure`'s `value` and `meaning`."""
         return self.answers.evaluation.health()
 
+    def _best_baseline(self) -> dict[str, Any]:
+        table = self.retrieval()
+        rivals = table[~table["method"].isin([CODE, CHANCE])]
+        return dict(rivals.iloc[rivals["precision"].argmax()])
+
     def outcome(self) -> str:
-        """Against TF-IDF, by the paired interval: "better", "worse", "level" or "unknown"."""
+        """Against the best baseline, by paired interval: "better", "worse", "level", "unknown"."""
         if self.lack:
             return "unknown"
-        rival = self.retrieval().set_index("method").to_dict("index")["TF-IDF"]
+        rival = self._best_baseline()
         return "better" if rival["lead_low"] > 0 else "worse" if rival["lead_high"] < 0 else "level"
 
     def verdict(self) -> str:
         if self.lack:
-            return f"There is no telling yet whether the code beats TF-IDF: {self.lack}."
-        rows = self.retrieval().set_index("method").to_dict("index")
-        rival = rows["TF-IDF"]
+            return f"There is no telling yet whether the code beats simple methods: {self.lack}."
+        rows, rival = self.retrieval().set_index("method").to_dict("index"), self._best_baseline()
         judged = {"better": "better than", "worse": "worse than", "level": "no better than"}
+        name = rival["method"].replace("Word", "word").replace("Smoothed", "smoothed")
         sentence = (
-            f"The code is {judged[self.outcome()]} TF-IDF at finding articles with the same label: "
-            f"{rows[CODE]['precision']:.1%} of the top ten against {rival['precision']:.1%} "
-            f"(the gap is likely {100 * rival['lead_low']:+.1f} to "
-            f"{100 * rival['lead_high']:+.1f} points)"
+            f"The code is {judged[self.outcome()]} {name}, the best of the simple methods, at "
+            f"finding articles with the same {self.kind}: {rows[CODE]['precision']:.1%} of the top "
+            f"ten against {rival['precision']:.1%} (the gap is likely "
+            f"{100 * rival['lead_low']:+.1f} to {100 * rival['lead_high']:+.1f} points)"
         )
-        ahead = [name for name in ("LSA", "BM25", "Word counts") if rows[name]["lead_high"] < 0]
         if rows[CHANCE]["lead_low"] <= 0:
             return f"{sentence}, and it is not clearly above chance."
-        if ahead:
-            best = max(ahead, key=lambda name: rows[name]["precision"])
-            return f"{sentence}, and it trails {best.replace('Word', 'word')}."
         return f"{sentence}."
 
     def notes(self) -> list[str]:
@@ -250,6 +253,7 @@ class Evaluation:
         if not self.lack:
             precision, topics = self.retrieval()["precision"], self.clustering().iloc[0]
             figures |= {"P@10 of the code": precision[0], "P@10 of TF-IDF": precision[1]}
+            figures |= {"P@10 of the best baseline": self._best_baseline()["precision"]}
             figures |= {"Clustering error": topics["error"], "NMI": topics["nmi"]}
         return figures | dict(zip(self.health()["measure"], self.health()["value"], strict=True))
 

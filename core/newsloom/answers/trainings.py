@@ -79,6 +79,7 @@ ADVANCED = {
         Option(
             "units", "Units", "choice", {"softmax": "Softmax, linear code", "binary": "All binary"}
         ),
+        Option("sparsity", "Sparsity", "rate"),
         Option("epochs", "Epochs", "optional", least=1),
         Option("batch_size", "Batch size", "whole", least=1),
         Option("learning_rate", "Learning rate", "rate"),

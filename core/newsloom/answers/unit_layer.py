@@ -18,11 +18,18 @@ from newsloom.storage.labels import Kind
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
+
 __all__ = ["RELEVANCE", "SAMPLE", "UnitLayer"]
 
 # Overviews are measured on this many articles. A single unit's page ranks them all.
 SAMPLE = 10_000
 _TOP = 10
+_LINKED = 6  # units listed as joined to another
+
+
+def _best_words(scores: Floats, count: int) -> Ints:
+    """Never a word that only removed articles held, whose score is minus infinity."""
+    return top_indices(scores, min(count, int((scores > -np.inf).sum())))
 
 
 class UnitLayer(ABC):
@@ -30,6 +37,7 @@ class UnitLayer(ABC):
     measure: str  # what an activation is
     baseline_name = "Corpus"
     two_ended = False
+    link_measure = "Weight"  # of `feeders`
 
     def __init__(self, answers: "Answers", key: str) -> None:
         self.answers, self.run, self.key = answers, answers.run, key
@@ -53,8 +61,12 @@ class UnitLayer(ABC):
     def distributions(self, units: Ints, low_end: bool = False) -> tuple[Floats, Floats]:
         """P(w|z) of each unit, and the distribution to compare it with."""
 
-    def feeders(self, unit: int) -> "tuple[UnitLayer, Floats] | None":
-        """The layer below, and its units' weights into this one."""
+    def _feeding(self, unit: int) -> "tuple[UnitLayer, Floats] | None":
+        """The layer below, and how strongly each of its units drives this one."""
+        return None
+
+    def _fed(self, unit: int) -> "tuple[UnitLayer, Floats] | None":
+        """The layer above, and how strongly this unit drives each of its units."""
         return None
 
     def is_on(self, activations: Floats, units: slice = slice(None)) -> Bools:
@@ -129,7 +141,7 @@ class UnitLayer(ABC):
         for units in np.array_split(np.arange(self.size), -(-self.size // 128)):
             own, baseline = self.distributions(units)
             for scores, row in zip(self._relevance(own, baseline, weight), own, strict=True):
-                columns.append(top_indices(scores, count))
+                columns.append(_best_words(scores, count))
                 chances.append(row[columns[-1]])
         return np.array(columns), np.array(chances)
 
@@ -145,7 +157,7 @@ class UnitLayer(ABC):
         """A unit's `word`s with their `probability` and `baseline`, indexed by column."""
         own, baseline = self.distributions(np.array([self.checked(unit)]), low_end)
         own, baseline = own[0], np.atleast_2d(baseline)[0]
-        best = top_indices(self._relevance(own, baseline, weight), count)
+        best = _best_words(self._relevance(own, baseline, weight), count)
         table = {"word": [self.run.words[i] for i in best], "probability": own[best]}
         return pd.DataFrame(table | {"baseline": baseline[best]}, index=best)
 
@@ -237,8 +249,56 @@ class UnitLayer(ABC):
 
     def correlations(self) -> Floats:
         """Between the units' activations."""
-        turned = unit_rows((self.sampled - self._moments[0]).T)
-        return np.asarray(turned @ turned.T)
+        return np.asarray(self.standardised @ self.standardised.T)
+
+    @cached_property
+    def standardised(self) -> Floats:
+        """(units, sampled articles), such that dot products are correlations."""
+        return unit_rows((self.sampled - self._moments[0]).T)
+
+    def listed(self, values: Floats, units: Ints) -> pd.DataFrame:
+        """A table of these units: `layer`, `unit`, `name` and each one's `value`."""
+        names = self.names()
+        table = {"layer": self.key, "unit": units, "name": [names[unit] for unit in units]}
+        return pd.DataFrame(table | {"value": values[units]})
+
+    def _highest(self, values: Floats) -> pd.DataFrame:
+        best = top_indices(values, _LINKED)
+        return self.listed(values, best[values[best] > 0])
+
+    def feeders(self, unit: int, low_end: bool = False) -> pd.DataFrame:
+        """The lower units that drive this one most, as `listed`. Empty where it reads words."""
+        if (below := self._feeding(self.checked(unit))) is None:
+            return pd.DataFrame()
+        return below[0]._highest(-below[1] if low_end else below[1])
+
+    def feeds(self, unit: int) -> pd.DataFrame:
+        """The higher units that this one drives most, as `listed`. Empty at the top."""
+        above = self._fed(self.checked(unit))
+        return pd.DataFrame() if above is None else above[0]._highest(above[1])
+
+    def alike(self, unit: int, low_end: bool = False) -> pd.DataFrame:
+        """The units of this layer that are most correlated with it, as `listed`."""
+        values = self.standardised @ self.standardised[self.checked(unit)] * (-1 if low_end else 1)
+        values[unit] = 0
+        return self._highest(values)
+
+    def switched_on(self, counts: Sparse) -> pd.DataFrame:
+        """The units that are on for one text's counts, the strongest first, as `listed`."""
+        values = self.activate(counts)
+        on = np.flatnonzero(self.is_on(values)[0] & bool(counts.nnz))
+        return self.listed(values[0], on[np.argsort(-values[0, on], kind="stable")])
+
+    def standing(self, unit: int, counts: Sparse, low_end: bool = False) -> tuple[float, float]:
+        """A text's activation, and the share of the articles that it is beyond, at this end."""
+        value = float(self.activate(counts)[0, self.checked(unit)])
+        others = self.activations(unit)[self.run.distinct]
+        return value, float(np.mean(others > value if low_end else others < value))
+
+    def articles(self, unit: int, low_end: bool = False) -> pd.DataFrame:
+        """The distinct articles with their `activation`, strongest first at this end."""
+        table = self.run.articles[["id", "title", "text", "label", "date"]]
+        return table.assign(activation=self.activations(unit)).iloc[self.ranked(unit, low_end)]
 
     def over_time(self, unit: int, low_end: bool = False) -> pd.DataFrame:
         """The share of each period's articles in which the unit is on. Empty without dates."""
@@ -248,4 +308,4 @@ class UnitLayer(ABC):
         table = trends.counted_shares(
             dates, self.members(unit, low_end)[dates.index].astype(int), 2
         )
-        return table[table["kind"] == 1].assign(kind=self.titles()[unit])
+        return table[table["kind"] == 1].assign(kind=f"{unit} · {self.end_name(unit, low_end)}")

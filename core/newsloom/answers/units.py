@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from newsloom.answers.topic_units import TopicUnits
@@ -45,6 +46,26 @@ class Units:
             self._layers[key] = kind(self._answers, key)
         return self._layers[key]
 
+    @property
+    def dense(self) -> bool:
+        """Whether the RBMs were trained without sparsity, so that no unit means much alone."""
+        return not self._answers.run.encoder.rbms[0].sparse
+
+    def counts_of(self, id: str | None = None, text: str | None = None) -> Sparse:
+        """The models' words in the article with this id, or in a text."""
+        run = self._answers.run
+        if (id is None) == (text is None):
+            raise NewsloomError("Give an article's id or a text, and not both.")
+        if text is not None:
+            return run.counter.for_models(self._answers.similar.of_text(text).counts)
+        return run.model_counts[run.store.rows_of([str(id)])]
+
+    def switched_on(self, id: str | None = None, text: str | None = None) -> pd.DataFrame:
+        """The RBMs' units that an article or a text switches on, as `UnitLayer.listed`."""
+        counts = self.counts_of(id, text)
+        layers = [self.layer(key) for key in self.titles if key.startswith("rbm-")]
+        return pd.concat([own.switched_on(counts) for own in layers], ignore_index=True)
+
 
 class CodeUnits(UnitLayer):
     definition = (
@@ -52,6 +73,7 @@ class CodeUnits(UnitLayer):
     )
     measure = "Value in the article's code"
     two_ended = True
+    link_measure = "Correlation"
 
     @property
     def size(self) -> int:
@@ -80,12 +102,12 @@ class CodeUnits(UnitLayer):
         baseline = np.asarray(articles.mean(axis=0)).ravel()
         return (to_length(weights, 1) @ articles).toarray(), baseline
 
-    def feeders(self, unit: int) -> tuple[UnitLayer, Floats] | None:
-        """By the fine-tuned weights. The lower units keep their numbers through fine-tuning."""
-        layers = self.run.encoder.layers
-        if len(layers) < 2:
+    def _feeding(self, unit: int) -> tuple[UnitLayer, Floats] | None:
+        """By correlation: fine-tuning leaves no one weight between an RBM's unit and the code."""
+        if (depth := len(self.run.encoder.rbms) - 1) < 1:
             return None
-        return self.answers.units.layer(f"rbm-{len(layers) - 1}"), layers[-1].weights[:, unit]
+        below = self.answers.units.layer(f"rbm-{depth}")
+        return below, below.standardised @ self.standardised[unit]
 
 
 class RBMUnits(UnitLayer):
@@ -127,9 +149,13 @@ class RBMUnits(UnitLayer):
             generate(np.where(switched, off, mean), self.depth),
         )
 
-    def feeders(self, unit: int) -> tuple[UnitLayer, Floats] | None:
+    def _feeding(self, unit: int) -> tuple[UnitLayer, Floats] | None:
         if not self.depth:
             return None
-        return self.answers.units.layer(f"rbm-{self.depth}"), self.run.encoder.rbms[
-            self.depth
-        ].weights[:, unit]
+        weights = self.run.encoder.rbms[self.depth].weights
+        return self.answers.units.layer(f"rbm-{self.depth}"), weights[:, unit]
+
+    def _fed(self, unit: int) -> tuple[UnitLayer, Floats] | None:
+        if not (above := self.run.encoder.rbms[self.depth + 1 :]):
+            return None
+        return self.answers.units.layer(f"rbm-{self.depth + 2}"), above[0].weights[unit]

@@ -8,7 +8,7 @@ from newsloom.charts import plots
 from newsloom.charts.style import ACCENT, GREY, SECOND, framed, shortened, translucent
 
 # Ours first, then its rivals; chance is last and grey.
-_COLOURS = (ACCENT, SECOND, "#009988", "#aa3377", "#a6761d", GREY)
+_COLOURS = (ACCENT, SECOND, "#009988", "#33bbee", "#aa3377", "#a6761d", GREY)
 _MOST_CELLS = 24  # along each side of a confusion matrix
 
 
@@ -77,8 +77,10 @@ def confusion(table: pd.DataFrame) -> Figure:
         return ticks | quiet | {"ticktext": [shortened(name, length) for name in names]}
 
     yaxis = axis(table.columns[largest[order]], 28) | {"autorange": "reversed"}
-    height = 22 * len(order) + (150 if len(table) > 4 else 60)
-    return framed([trace], height, xaxis=axis(table.index, 24) | {"side": "top"}, yaxis=yaxis)
+    # Many headings stand upright: on a slant, the last would run off the chart's right edge.
+    many = len(table) > 4
+    xaxis = axis(table.index, 24) | {"side": "top", "tickangle": -90 if many else 0}
+    return framed([trace], 22 * len(order) + (170 if many else 60), xaxis=xaxis, yaxis=yaxis)
 
 
 def sweep(table: pd.DataFrame) -> Figure:

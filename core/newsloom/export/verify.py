@@ -40,6 +40,15 @@ def verify_run(run: Run) -> None:
         )
         expect(numbers(layer.weights, below[1], size), "the encoder does")
         expect(numbers(layer.bias, size) and numbers(layer.centre, size), "the encoder does")
+        expect(0 < rbm.share <= 0.5, "an RBM does")
+    code = sizes[-1]
+    expect(0 < encoder.emphasis < 10, "the word weights do")
+    if encoder.shortcut is not None:
+        expect(numbers(encoder.shortcut, sizes[0], code), "the encoder does")
+    if blend := encoder.blend:
+        sound = numbers(blend.from_network, code, code) and numbers(blend.from_words, words, code)
+        expect(sound and numbers(blend.centre, code), "the code does")
+        expect(numbers(blend.word_weights, words) and 0 < blend.emphasis < 10, "the code does")
 
     model = run.topic_model
     networks, units = model.networks, len(model.networks.prior)

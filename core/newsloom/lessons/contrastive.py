@@ -24,6 +24,7 @@ def small_rbm(units: int, rate: float, inputs: str, seed: int) -> RBMEncoder:
         batch_size=_BATCH,
         fine_tune=False,
         units="binary" if inputs == "binary" else "softmax",
+        sparsity=0,
         learning_rate=rate,
         random_state=seed,
     )

@@ -114,8 +114,8 @@ class TopicDreamer(Dreamer):
 
 class RBMDreamer(Dreamer):
     note = (
-        "The other units rest at their means. An RBM's units share the work, so one alone tilts "
-        "the dream only a little."
+        "The other units rest at their means. A real article switches on several at once, so one "
+        "alone only tilts the dream towards its words."
     )
     nearest_to = "the words that the units raise"
 

@@ -5,11 +5,16 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from newsloom.arrays import unit_rows
+from newsloom.analysis.words import coherence
+from newsloom.arrays import top_indices, unit_rows
 from newsloom.lessons import contrastive, topic_experiments
 from newsloom.lessons.finding import STEPS, Finding, named_curves
 from newsloom.lessons.material import Material
+from newsloom.lessons.stepper import UNIT_WORDS
 from newsloom.lessons.trained import Trained
+from newsloom.models.rbm.estimator import RBMEncoder
+
+_UNITS, _LISTED = 24, 8  # enough for narrow subjects, and as many as fit the screen
 
 
 def high_rate(material: Material, seed: int) -> Finding:
@@ -34,6 +39,37 @@ def high_rate(material: Material, seed: int) -> Finding:
         f"{wild:.3f}, {moral}."
     )
     return Finding(text, panels, named_curves(errors), measure="reconstruction error")
+
+
+def sparsity(material: Material, seed: int) -> Finding:
+    """The app's first RBM beside the same without sparsity, and beside its own start."""
+    kinds: dict[str, dict[str, int]] = {
+        "Dense": {"sparsity": 0},
+        "Sparse, before CD-1": {"epochs": 0},
+        "Sparse": {},
+    }
+    measures, panels = {}, {}
+    for name, changes in kinds.items():
+        encoder = RBMEncoder((_UNITS,), fine_tune=False, random_state=seed).set_params(**changes)
+        model = encoder.fit(material.counts).model_
+        words = np.array([top_indices(own, UNIT_WORDS) for own in model.rbms[0].weights.T])
+        measures[name] = {
+            "on": (model.rbm_means(material.counts, 0) > 0.5).sum(axis=1).mean(),
+            "coherence": coherence(material.counts, words).mean(),
+            "error": encoder.history_[-1].measures["training"],
+        }
+        panels[name] = [material.spelt(own) for own in words[:_LISTED]]
+    dense, start, sparse = measures.values()
+    theirs = "better" if dense["error"] < sparse["error"] else "no better"
+    text = (
+        f"An article switches on {dense['on']:.1f} of {_UNITS} dense units, and {sparse['on']:.1f} "
+        "sparse ones. Those start as small groups of like articles, and are kept rare and their "
+        f"weights positive. CD-1 takes their reconstruction error from {start['error']:.2f} to "
+        f"{sparse['error']:.2f}. The dense units reconstruct {theirs}, at {dense['error']:.2f}. "
+        f"Try to name each one's first {_LISTED} units."
+    )
+    bars = pd.Series({name: own["coherence"] for name, own in measures.items()})
+    return Finding(text, panels, None, bars, "how much a unit's words occur together (NPMI)")
 
 
 _SENTENCES = {
@@ -65,6 +101,7 @@ def bag_of_words(material: Material, seed: int) -> Finding:
 
 EXPERIMENTS: dict[str, tuple[str, Callable[[Material, int], Finding]]] = {
     "rate": ("Too high a rate", high_rate),
+    "sparsity": ("Sparsity", sparsity),
     "units": ("Too few, too many units", topic_experiments.unit_counts),
     "binary": ("Counts or binary", topic_experiments.counts_or_binary),
     "optimum": ("A poor optimum", topic_experiments.local_optimum),

@@ -6,11 +6,12 @@ import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
 from newsloom.analysis.layout import quick_layout
-from newsloom.arrays import Floats, Ints, Sparse, top_indices, unit_rows
+from newsloom.arrays import Floats, Ints, top_indices, unit_rows
 from newsloom.lessons.material import strongest
 from newsloom.lessons.trained import Trained
 from newsloom.models.helmholtz.topic_model import relevance
 from newsloom.models.neighbours import dense_neighbours, sparse_neighbours
+from newsloom.models.rbm.network import forward
 
 _WORDS_IN, _WORDS_OUT = 30, 15
 _NEIGHBOURS = 10
@@ -32,11 +33,9 @@ class Journey:
 def journey(trained: Trained, row: int) -> Journey:
     """Fine-tuning changes only the way up, so the way down starts from the top RBM."""
     encoder, counts = trained.encoder, trained.counts[[row]]
-    signals: list[Sparse | Floats] = [encoder.inputs(counts)]
-    for layer in encoder.layers:
-        signals.append(layer(signals[-1]))
-    tuned = [own[0] + layer.centre for own, layer in zip(signals[1:], encoder.layers, strict=True)]
-    tuned[-1] = signals[-1][0]
+    signals = forward(encoder.layers, encoder.shortcut, encoder.inputs(counts))
+    tuned = [own[0] + layer.centre for own, layer in zip(signals, encoder.layers, strict=True)]
+    tuned[-1] = encoder.encode(counts)[0]
     up = [encoder.rbm_means(counts, depth) for depth in range(len(encoder.rbms))]
     down = [up[-1]]
     for rbm in encoder.rbms[:0:-1]:

@@ -1,29 +1,48 @@
 """Latent semantic analysis: the low-rank summary of TF-IDF."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
-from newsloom.arrays import Floats, Sparse
+from newsloom.arrays import Floats, Ints, Sparse, unit_rows
 from newsloom.models.compute.algebra import product
 
 
 def lsa(vectors: Sparse, size: int, rng: np.random.Generator) -> Floats:
     """Each row's coordinates along the `size` strongest directions."""
-    return product(vectors, _axes(vectors, size, rng))
+    up, down = partial(product, vectors), partial(product, vectors.T.tocsr())
+    return up(leading_axes(up, down, vectors.shape[0], min(size, *vectors.shape), rng))
 
 
-def _axes(vectors: Sparse, size: int, rng: np.random.Generator, rounds: int = 4) -> Floats:
-    """The leading right singular vectors, (words, size), by randomised subspace iteration."""
-    size = min(size, *vectors.shape)
-    by_word = vectors.T.tocsr()
-    basis: Floats = rng.standard_normal((vectors.shape[0], size + 10), np.float32)
+def smoothed(places: Floats, neighbours: Ints) -> Floats:
+    """Each row of unit length, moved halfway to the mean direction of its `neighbours`."""
+    around = sum((places[column] for column in neighbours.T), np.zeros_like(places))
+    return unit_rows(places + unit_rows(around))
+
+
+def leading_axes(
+    up: Callable[[Floats], Floats],
+    down: Callable[[Floats], Floats],
+    rows: int,
+    size: int,
+    rng: np.random.Generator,
+    rounds: int = 4,
+) -> Floats:
+    """A matrix's leading right singular vectors, by randomised subspace iteration.
+
+    `up` multiplies by the matrix and `down` by its transpose. Where its rank is below `size`,
+    there are fewer.
+    """
+    basis: Floats = rng.standard_normal((rows, size + 10), np.float32)
     for _ in range(rounds):
-        basis = _principal(product(vectors, product(by_word, basis)))
-    return _principal(product(by_word, basis))[:, :size]
+        basis = _principal(up(down(basis)))
+    return _principal(down(basis))[:, :size]
 
 
 def _principal(columns: Floats) -> Floats:
     """An orthonormal basis of the columns' span, strongest direction first."""
     precise = columns.astype(np.float64)
     squares, turns = np.linalg.eigh(precise.T @ precise)
-    real = squares > squares[-1] * 1e-12
+    real = squares > squares.max(initial=0) * 1e-12
     return np.asarray(columns @ (turns[:, real] / np.sqrt(squares[real]))[:, ::-1].astype("f"))

@@ -11,10 +11,18 @@ def inverse_frequencies(counts: Sparse) -> Floats:
     return np.asarray(np.log((1 + counts.shape[0]) / (1 + holders)) + 1, np.float32)
 
 
-def word_weights(counts: Sparse) -> Floats:
-    """IDF, softened for short texts, where one rare name would outweigh all the other words."""
-    typical = np.median(np.diff(counts.indptr))
-    return np.asarray(inverse_frequencies(counts) ** np.float32(np.clip(typical / 60, 0.25, 1)))
+def typical_length(counts: Sparse) -> float:
+    """The median number of different words in an article."""
+    return float(np.median(np.diff(counts.indptr)))
+
+
+def word_weights(counts: Sparse, full_at: float = 60) -> Floats:
+    """IDF, softened for short texts, where one rare name would outweigh all the other words.
+
+    It is whole where the typical article has `full_at` different words.
+    """
+    power = np.clip(typical_length(counts) / full_at, 0.25, 1)
+    return np.asarray(inverse_frequencies(counts) ** np.float32(power))
 
 
 def has_words(counts: Sparse) -> Bools:
@@ -38,10 +46,10 @@ def _divide_rows(rows: Sparse, divisors: Floats) -> Sparse:
     return with_values(rows, rows.data / np.repeat(divisors, np.diff(rows.indptr)))
 
 
-def tfidf(counts: Sparse, idf: Floats) -> Sparse:
-    """(1 + log count) * idf, with each row at length one."""
+def tfidf(counts: Sparse, idf: Floats, emphasis: float = 1) -> Sparse:
+    """(1 + log count) ** emphasis * idf, with each row at length one."""
     damped = np.minimum(counts.data, 1) + np.log(np.maximum(counts.data, 1))
-    weighted = with_values(counts, damped * idf[counts.indices])
+    weighted = with_values(counts, damped**emphasis * idf[counts.indices])
     return _divide_rows(weighted, np.sqrt(row_sums(with_values(counts, weighted.data**2))))
 
 

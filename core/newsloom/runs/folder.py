@@ -28,7 +28,9 @@ class RunFolder:
     def settings(self) -> Settings:
         with loading(self.folder / "request.json"):
             stored = read_json(self.folder / "request.json")["settings"]
-            return Settings(**({"rule": "plain"} | stored))  # the only rule of version 0.1
+            return Settings(
+                **({"rule": "plain", "sparsity": 0.0} | stored)
+            )  # as version 0.1 trained
 
     @property
     def created(self) -> str:

@@ -18,6 +18,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "word_classes": "paper",
         "layer_sizes": (1000, 500, 250, 100),
         "units": "binary",
+        "sparsity": 0.0,
         "epochs": 10,
         "learning_rate": 0.05,
         "fine_tune": False,
@@ -56,6 +57,7 @@ class Settings:
     batch_size: int = 128
     fine_tune: bool = True
     units: str = "softmax"
+    sparsity: float = 0.04
     learning_rate: float = 0.006
 
     n_topics: int | None = None  # by default chosen from the articles
@@ -97,7 +99,8 @@ class Settings:
     def encoder(self) -> "RBMEncoder":
         from newsloom.models.rbm.estimator import RBMEncoder
 
-        names = ("layer_sizes", "epochs", "batch_size", "fine_tune", "units", "learning_rate")
+        names: tuple[str, ...] = ("layer_sizes", "epochs", "batch_size", "fine_tune", "units")
+        names += ("sparsity", "learning_rate")
         return RBMEncoder(random_state=self.seed, **{name: getattr(self, name) for name in names})
 
     def machine(self) -> "HelmholtzMachine":

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from scipy import sparse
 from scipy.special import expit
 
@@ -9,7 +10,8 @@ from newsloom.models.rbm.network import Layer
 from tests.planted import finite_differences
 
 
-def test_backpropagation_matches_finite_differences():
+@pytest.mark.parametrize("with_shortcut", [False, True])
+def test_backpropagation_matches_finite_differences(with_shortcut):
     rng = np.random.default_rng(0)
     layers = [
         Layer(
@@ -18,10 +20,12 @@ def test_backpropagation_matches_finite_differences():
         for below, above in ((7, 5), (5, 4), (4, 3))
     ]
     inputs = sparse.csr_matrix(rng.poisson(0.8, (6, 7)).astype(float))
-    _, gradients = backpropagate(layers, inputs)
-    parameters = [each for layer in layers for each in (layer.weights, layer.bias)]
+    shortcut = rng.normal(size=(5, 3)) if with_shortcut else None
+    _, gradients = backpropagate(layers, shortcut, inputs)
+    parameters = [shortcut] * with_shortcut
+    parameters += [each for layer in layers for each in (layer.weights, layer.bias)]
     for found, parameter in zip(gradients, parameters, strict=True):
-        exact = finite_differences(lambda: -backpropagate(layers, inputs)[0], parameter)
+        exact = finite_differences(lambda: -backpropagate(layers, shortcut, inputs)[0], parameter)
         assert np.allclose(found.dense() if isinstance(found, Outer) else found, exact, atol=1e-6)
 
 

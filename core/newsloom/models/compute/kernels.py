@@ -107,6 +107,15 @@ def climb_sparse(
 
 
 @kernel
+def shrink_to_zero(weights: Floats, amounts: Floats) -> None:
+    """Take each row's amount off its weights, and raise any below zero to it."""
+    for row in range(len(weights)):
+        line, amount = weights[row], amounts[row]
+        for column in range(len(line)):
+            line[column] = max(line[column] - amount, np.float32(0))
+
+
+@kernel
 def draw_words(odds: Floats, chances: Floats, out: Ints, start: int, stop: int) -> None:
     """For each row, turn uniform `chances` into words drawn in proportion to `odds`.
 

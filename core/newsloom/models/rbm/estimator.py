@@ -7,16 +7,19 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from newsloom.arrays import Floats, Sparse, top_indices, unit_rows
+from newsloom.arrays import Floats, Ints, Sparse, top_indices, unit_rows
 from newsloom.errors import NewsloomError, check_choice
 from newsloom.models import training
-from newsloom.models.compute.algebra import product
 from newsloom.models.compute.threads import own_threads
 from newsloom.models.progress import Callback, Monitor
+from newsloom.models.rbm.blending import learn_blend
 from newsloom.models.rbm.fine_tuning import FineTuner, varimax
-from newsloom.models.rbm.network import LENGTH, Layer, StackedNetwork
+from newsloom.models.rbm.neighbourhoods import Neighbourhoods
+from newsloom.models.rbm.network import LENGTH, StackedNetwork
 from newsloom.models.rbm.rbm import RBM, RBMTrainer
-from newsloom.models.weighting import has_words, row_sums, tfidf, to_length, word_weights
+from newsloom.models.rbm.sparsity import WIDEST_SHARE, SparseTrainer, group_size, seed, share_of
+from newsloom.models.rbm.unrolling import MEASURED_ARTICLES, unroll
+from newsloom.models.weighting import has_words, tfidf, word_weights
 from newsloom.text.vocabulary import word_information
 
 # A reconstruction scores every word, so the first RBM sees only this many.
@@ -25,7 +28,10 @@ _RBM_STEPS = 150
 _FINE_TUNING_STEPS = 400
 _PROBE = 128
 _SNAPSHOT_ARTICLES = 600
-_RARE_WORD_GAIN = 8
+# A long article is about the words that it repeats, and a plain logarithm flattens them too far.
+_EMPHASIS = 1.4
+_UPPER_RATE = 1.7  # times the first RBM's: their inputs are smaller
+_SPARSE_RATE = 0.5  # A sparse RBM's steps fall on the few units that are on.
 
 
 class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -39,6 +45,8 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     batch_size : articles in an update
     fine_tune : whether to go on to train the stack as one network, without labels
     units : "softmax" (weighted counts below, a linear code on top) or the paper's "binary"
+    sparsity : the share of articles for which a unit of the first RBM is on. It is more in higher
+        and in narrow layers. 0 gives dense units from random weights, as "binary" units always are
     learning_rate : CD-1's step size
     random_state : the seed, or a NumPy `RandomState` or `Generator`
 
@@ -58,6 +66,7 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         batch_size: int = 128,
         fine_tune: bool = True,
         units: str = "softmax",
+        sparsity: float = 0.04,
         learning_rate: float = 0.006,
         random_state: training.Seed = 0,
     ) -> None:
@@ -66,39 +75,46 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         self.batch_size = batch_size
         self.fine_tune = fine_tune
         self.units = units
+        self.sparsity = sparsity
         self.learning_rate = learning_rate
         self.random_state = random_state
 
     def start(self, X: Any) -> RBMTrainer:
         """Prepare to fit, and return the first RBM's trainer before its first update."""
+        return self._start(training.checked_counts(X))[0]
+
+    def _start(self, counts: Sparse) -> tuple[RBMTrainer, Neighbourhoods, Ints]:
+        """Also the articles' neighbourhoods, and which of those articles the RBMs learn from."""
         self.check_parameters()
-        counts = training.checked_counts(X)
         rng = np.random.default_rng(self.random_state)
         most = training.MOST_ARTICLES if self.epochs is None else None
         self.rows_ = training.learning_rows(counts, rng, least=2, most=most)
         self.n_features_in_, self._n_features_out = counts.shape[1], self.layer_sizes[-1]
         counts = counts[self.rows_]
         words = np.sort(top_indices(word_information(counts), RBM_WORDS))
-        self.model_ = StackedNetwork(word_weights(counts), self.units == "binary", words, [], [])
-        inputs = self.model_.rbm_inputs(counts)
+        weights = word_weights(counts)
+        self.model_ = StackedNetwork(weights, self.units == "binary", words, [], [], _EMPHASIS)
+        near, inputs = Neighbourhoods(tfidf(counts, weights), rng), self.model_.rbm_inputs(counts)
         seen = np.flatnonzero(has_words(inputs))
-        self.held_out_rows_ = self.rows_[seen[: min(_PROBE, len(seen) // 20)]]
-        return self._next_trainer(inputs[seen[len(self.held_out_rows_) :]], rng)
+        held_out, taught = np.split(seen, [min(_PROBE, len(seen) // 20)])
+        self.held_out_rows_ = self.rows_[held_out]
+        return self._next_trainer(inputs[taught], near, taught, rng), near, taught
 
     def fit(self, X: Any, y: object = None, callback: Callback | None = None) -> Self:
         """Train on (articles, words) counts. `y` is ignored."""
         monitor = Monitor(callback)
         with own_threads():
             counts = training.checked_counts(X)
-            trainer = self.start(counts)
+            trainer, near, taught = self._start(counts)
             self.snapshot_rows_ = self.rows_[:_SNAPSHOT_ARTICLES]
             self.snapshots_: dict[str, Floats] = {}
-            self._pretrain(trainer, counts, monitor)
+            self._pretrain(trainer, near, taught, counts, monitor)
             learned, shown = counts[self.rows_], counts[self.snapshot_rows_]
-            self.model_.layers = _unroll(self.model_, learned)
+            unroll(self.model_, learned)
+            self._centre(learned)
             if self.fine_tune and not monitor.stopped:
-                self._fine_tune(learned, shown, trainer.rng, monitor)
-            self._finish(learned)
+                self._fine_tune(learned, shown, near, trainer.rng, monitor)
+                self._finish(learned, near, trainer.rng)
             self.snapshots_["code"] = self.model_.encode(shown)
         self.history_ = monitor.history
         return self
@@ -118,16 +134,25 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         training.check_whole("epochs", 0 if self.epochs is None else self.epochs, 0)
         check_choice("units", self.units, "softmax", "binary")
         training.check_seed(self.random_state)
+        if not 0 <= self.sparsity <= WIDEST_SHARE:
+            raise NewsloomError(
+                f"sparsity is {self.sparsity!r}. Give a share of the articles up to "
+                f"{WIDEST_SHARE}, such as 0.04, or 0 for dense units."
+            )
         training.check_rate(self.learning_rate)
 
     def _budget(self, steps: int) -> int:
         return int(steps * training.budget(len(self.rows_)))
 
-    def _next_trainer(self, data: Sparse | Floats, rng: np.random.Generator) -> RBMTrainer:
+    def _next_trainer(
+        self, data: Sparse | Floats, near: Neighbourhoods, rows: Ints, rng: np.random.Generator
+    ) -> RBMTrainer:
+        """`data` is for these `rows` of the neighbourhoods' articles."""
         depth, modern = len(self.model_.rbms), not self.model_.binary
+        units = self.layer_sizes[depth]
         rbm = RBM.untrained(
             data,
-            self.layer_sizes[depth],
+            units,
             rng,
             length=LENGTH if modern and depth == 0 else 0,
             linear=modern and depth == len(self.layer_sizes) - 1 and depth > 0,
@@ -136,26 +161,44 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         self.model_.rbms.append(rbm)
         per_epoch = -(-data.shape[0] // self.batch_size)
         steps = self._budget(_RBM_STEPS) if self.epochs is None else self.epochs * per_epoch
-        rate = self.learning_rate * (1.7 if depth else 1)
-        return RBMTrainer(rbm, data, self.batch_size, rate, steps, rng)
+        rate = self.learning_rate * (_UPPER_RATE if depth else 1)
+        if not (modern and self.sparsity):
+            return RBMTrainer(rbm, data, self.batch_size, rate, steps, rng)
+        rbm.share = share_of(self.sparsity, depth, units)
+        seed(rbm, data, near.groups(rows, units, group_size(rbm.share, len(rows))))
+        return SparseTrainer(rbm, data, self.batch_size, rate * _SPARSE_RATE, steps, rng)
 
-    def _pretrain(self, trainer: RBMTrainer, counts: Sparse, monitor: Monitor) -> None:
+    def _pretrain(
+        self,
+        trainer: RBMTrainer,
+        near: Neighbourhoods,
+        rows: Ints,
+        counts: Sparse,
+        monitor: Monitor,
+    ) -> None:
         held_out = self.model_.rbm_inputs(counts[self.held_out_rows_])
         shown = self.model_.rbm_inputs(counts[self.snapshot_rows_])
         for depth in range(len(self.layer_sizes)):
             if depth:
-                trainer = self._next_trainer(_passed_up(trainer.rbm, trainer.data), trainer.rng)
+                data = _passed_up(trainer.rbm, trainer.data)
+                trainer = self._next_trainer(data, near, rows, trainer.rng)
             _train_rbm(f"rbm-{depth + 1}", trainer, held_out, monitor)
             held_out, shown = trainer.rbm.hidden_means(held_out), trainer.rbm.hidden_means(shown)
             self.snapshots_[f"rbm-{depth + 1}"] = shown - shown.mean(axis=0)
 
+    def _centre(self, counts: Sparse) -> None:
+        self.model_.layers[-1].centre += self.model_.encode(counts[:MEASURED_ARTICLES]).mean(axis=0)
+
     def _fine_tune(
-        self, counts: Sparse, shown: Sparse, rng: np.random.Generator, monitor: Monitor
+        self,
+        counts: Sparse,
+        shown: Sparse,
+        near: Neighbourhoods,
+        rng: np.random.Generator,
+        monitor: Monitor,
     ) -> None:
         model, steps = self.model_, self._budget(_FINE_TUNING_STEPS)
-        model.layers[-1].centre += model.encode(counts[:4096]).mean(axis=0)
-        vectors = tfidf(counts, model.word_weights)
-        tuner = FineTuner(model.layers, model.inputs(counts), vectors, steps, rng)
+        tuner = FineTuner(model, counts, near.partners(), steps, rng)
 
         def update() -> None:
             tuner.step()
@@ -164,18 +207,13 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
         monitor.run("fine-tune", steps, update, lambda: {"loss": tuner.loss()})
 
-    def _finish(self, counts: Sparse) -> None:
-        """Centre the code and, where it is fine-tuned and linear, turn its axes to be readable."""
-        top, codes = self.model_.layers[-1], self.model_.encode(counts[:4096])
-        mean = codes.mean(axis=0)
-        top.centre += mean
-        if self.fine_tune and top.linear:
-            turn = varimax(unit_rows(codes - mean))
-            top.weights, top.bias, top.centre = (
-                top.weights @ turn,
-                top.bias @ turn,
-                top.centre @ turn,
-            )
+    def _finish(self, counts: Sparse, near: Neighbourhoods, rng: np.random.Generator) -> None:
+        """Centre the code. If it is linear, blend the words in and turn its axes to be readable."""
+        model = self.model_
+        self._centre(counts)
+        if model.layers[-1].linear:
+            model.blend = learn_blend(model, counts, near, rng)
+            model.turn(varimax(unit_rows(model.encode(counts[:MEASURED_ARTICLES]))))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -199,27 +237,3 @@ def _train_rbm(
 def _passed_up(rbm: RBM, data: Sparse | Floats) -> Floats:
     starts = range(0, data.shape[0], 1024)
     return np.vstack([rbm.hidden_means(data[start : start + 1024]) for start in starts])
-
-
-def _unroll(model: StackedNetwork, counts: Sparse) -> list[Layer]:
-    """The RBMs' upward passes as one network over the whole vocabulary."""
-    centres = [rbm.visible_centre for rbm in model.rbms[1:]]
-    centres.append(np.zeros_like(model.rbms[-1].hidden_bias))
-    layers = [
-        Layer(rbm.weights.copy(), rbm.hidden_bias.copy(), centre.copy(), rbm.linear)
-        for rbm, centre in zip(model.rbms, centres, strict=True)
-    ]
-    first = model.rbms[0]
-    layers[0].bias -= first.visible_centre @ first.weights
-    if len(model.rbm_words) < counts.shape[1]:
-        layers[0].weights = _rare_word_weights(model, counts)
-        layers[0].weights[model.rbm_words] = first.weights
-    return layers
-
-
-def _rare_word_weights(model: StackedNetwork, counts: Sparse) -> Floats:
-    """A word that the RBM did not see pushes the units as its articles' other words do."""
-    drive = product(model.rbm_inputs(counts), model.rbms[0].weights)
-    drive -= drive.mean(axis=0)
-    drive *= _RARE_WORD_GAIN / row_sums(model.inputs(counts)).mean()
-    return product(to_length(counts.T.tocsr(), 1), drive)

@@ -13,16 +13,17 @@ from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.models.compute.algebra import Outer, softmax
 from newsloom.models.compute.optimiser import Optimiser
 from newsloom.models.compute.threads import matmul
-from newsloom.models.lsa import lsa
-from newsloom.models.neighbours import dense_neighbours, or_self, sparse_neighbours
-from newsloom.models.rbm.network import Layer
+from newsloom.models.rbm.network import Layer, StackedNetwork, forward
 from newsloom.models.training import annealed, batches
 from newsloom.models.weighting import row_sums, with_values
 
 _PAIRS = 128
-_TEMPERATURE = 0.35
+_TEMPERATURE = (
+    0.25  # Higher merges neighbouring subjects, and lower splits a subject by its wording.
+)
 _DROPPED = 0.55
 _RATE = 0.0022
+_WORDS_RATE = 0.0014  # for the first layer and the shortcut, which hold the detail
 
 
 def contrastive_loss(codes: Floats) -> tuple[float, Floats]:
@@ -40,47 +41,42 @@ def contrastive_loss(codes: Floats) -> tuple[float, Floats]:
     return float(loss), (pull - units * (pull * units).sum(axis=1, keepdims=True)) / lengths
 
 
-def backpropagate(layers: Sequence[Layer], inputs: Sparse) -> tuple[float, list[Outer | Floats]]:
-    """The loss, and its downhill gradient for each layer's weights and bias."""
-    signals: list[Sparse | Floats] = [inputs]
-    for layer in layers:
-        signals.append(layer(signals[-1]))
-    loss, error = contrastive_loss(signals[-1])
-    gradients: list[Outer | Floats] = []
+def backpropagate(
+    layers: Sequence[Layer], shortcut: Floats | None, inputs: Sparse
+) -> tuple[float, list[Outer | Floats]]:
+    """The loss, and its downhill gradient for any shortcut, then each layer's weights and bias."""
+    outputs = forward(layers, shortcut, inputs)
+    loss, at_code = contrastive_loss(outputs[-1])
+    error, gradients = at_code, list[Outer | Floats]()
     for depth, layer in reversed(list(enumerate(layers))):
+        if not depth and shortcut is not None:
+            error = error + matmul(at_code, shortcut.T)
         if not layer.linear:
-            on = signals[depth + 1] + layer.centre
+            on = outputs[depth] + layer.centre
             error = error * on * (1 - on)
-        gradients[:0] = [Outer(signals[depth], error), error.sum(axis=0)]
+        gradients[:0] = [Outer(outputs[depth - 1] if depth else inputs, error), error.sum(axis=0)]
         if depth:
             error = matmul(error, layer.weights.T)
-    return loss, gradients
-
-
-def likely_partners(vectors: Sparse, rng: np.random.Generator) -> tuple[Ints, Floats]:
-    """Each article's possible partners, and the chance of each column. Nearer ones are likelier."""
-    most = max(1, vectors.shape[0] // 8)
-    by_words = sparse_neighbours(vectors, min(8, most))[0]
-    by_lsa = dense_neighbours(lsa(vectors, 100, rng), min(20, most))[0]
-    near, far = 0.6 ** np.arange(by_words.shape[1]), 0.87 ** np.arange(by_lsa.shape[1])
-    chances = np.concatenate([0.65 * near / near.sum(), 0.35 * far / far.sum()])
-    return or_self(np.hstack([by_words, by_lsa])), chances
+    return loss, gradients if shortcut is None else [Outer(outputs[0], at_code), *gradients]
 
 
 class FineTuner:
     def __init__(
         self,
-        layers: Sequence[Layer],
-        inputs: Sparse,
-        vectors: Sparse,
+        model: StackedNetwork,
+        counts: Sparse,
+        partners: tuple[Ints, Floats],
         steps: int,
         rng: np.random.Generator,
     ) -> None:
-        """`inputs` are the articles as the network takes them, and `vectors` their TF-IDF."""
-        self._layers, self._inputs, self._steps, self._rng = layers, inputs, steps, rng
-        self._partners, self._chances = likely_partners(vectors, rng)
-        self._batches = batches(inputs.shape[0], _PAIRS, rng)
-        self._optimiser = Optimiser([each for own in layers for each in (own.weights, own.bias)])
+        """`partners` are each article's possible partners, and the chance of each column."""
+        self._model, self._inputs, self._steps, self._rng = model, model.inputs(counts), steps, rng
+        self._partners, self._chances = partners
+        self._batches = batches(counts.shape[0], _PAIRS, rng)
+        first, *upper = ([layer.weights, layer.bias] for layer in model.layers)
+        first = first if model.shortcut is None else [model.shortcut, *first]
+        self._lower, self._lower_parts = Optimiser(first), len(first)
+        self._upper = Optimiser([each for own in upper for each in own])
         self._probe = self._draw_pairs()
         self.done = 0
 
@@ -97,13 +93,15 @@ class FineTuner:
         return part
 
     def step(self) -> None:
-        _, gradients = backpropagate(self._layers, self._draw_pairs())
-        self._optimiser.climb(gradients, annealed(_RATE, self.done, self._steps))
+        _, gradients = backpropagate(self._model.layers, self._model.shortcut, self._draw_pairs())
+        pace = annealed(1, self.done, self._steps)
+        self._lower.climb(gradients[: self._lower_parts], pace * _WORDS_RATE)
+        self._upper.climb(gradients[self._lower_parts :], pace * _RATE)
         self.done += 1
 
     def loss(self) -> float:
         """The loss on one fixed batch, so that the curve shows learning and not the batches."""
-        return backpropagate(self._layers, self._probe)[0]
+        return backpropagate(self._model.layers, self._model.shortcut, self._probe)[0]
 
 
 def varimax(codes: Floats, rounds: int = 30) -> Floats:

@@ -1,12 +1,12 @@
 """A trained stack: the RBMs as CD-1 left them, and the feed-forward network made from them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from newsloom.arrays import Floats, Ints, Sparse, stored_fields
+from newsloom.arrays import Floats, Ints, Sparse, stored_fields, unit_rows
 from newsloom.models.compute.algebra import product, sigmoid
 from newsloom.models.rbm.rbm import RBM
 from newsloom.models.weighting import has_words, presence, tfidf, to_length
@@ -32,6 +32,31 @@ class Layer:
         return out
 
 
+def forward(layers: Sequence[Layer], shortcut: Floats | None, inputs: Sparse) -> list[Floats]:
+    """Each layer's output. The last has the first's added to it, through `shortcut`."""
+    signals = [layers[0](inputs)]
+    for layer in layers[1:]:
+        signals.append(layer(signals[-1]))
+    if shortcut is not None:
+        signals[-1] += product(signals[0], shortcut)
+    return signals
+
+
+@dataclass
+class Blend:
+    """The code as a weighted sum of the network's output and the article's own words."""
+
+    from_network: Floats  # (code, code)
+    from_words: Floats  # (words, code)
+    centre: Floats
+    word_weights: Floats
+    emphasis: float
+
+    def __call__(self, outputs: Floats, counts: Sparse) -> Floats:
+        words = product(tfidf(counts, self.word_weights, self.emphasis), self.from_words)
+        return product(unit_rows(outputs), self.from_network) + words - self.centre
+
+
 @dataclass
 class StackedNetwork:
     word_weights: Floats  # (words,)
@@ -39,12 +64,15 @@ class StackedNetwork:
     rbm_words: Ints  # the columns that the first RBM sees
     rbms: list[RBM]
     layers: list[Layer]
+    emphasis: float = 1  # on the words that an article repeats; see `tfidf`
+    shortcut: Floats | None = None  # (first layer, code)
+    blend: Blend | None = None
 
     def inputs(self, counts: Sparse) -> Sparse:
         """Counts as the first layer takes them."""
         if self.binary:
             return presence(counts)
-        return to_length(tfidf(counts, self.word_weights), LENGTH)
+        return to_length(tfidf(counts, self.word_weights, self.emphasis), LENGTH)
 
     def rbm_inputs(self, counts: Sparse) -> Sparse:
         """The same for the first RBM, which sees the most informative words only."""
@@ -55,12 +83,24 @@ class StackedNetwork:
         """Each article's code; zero for one with no known words."""
         codes = np.empty((counts.shape[0], len(self.layers[-1].bias)), np.float32)
         for start in range(0, len(codes), _CHUNK):
-            signal: Sparse | Floats = self.inputs(counts[start : start + _CHUNK])
-            for layer in self.layers:
-                signal = layer(signal)
-            codes[start : start + _CHUNK] = signal
+            some = counts[start : start + _CHUNK]
+            own = forward(self.layers, self.shortcut, self.inputs(some))[-1]
+            own = self.blend(own, some) if self.blend else own
+            codes[start : start + _CHUNK] = own
         codes[~has_words(counts)] = 0
         return codes
+
+    def turn(self, rotation: Floats) -> None:
+        """Rotate a linear code's axes, which changes no cosine."""
+        top = self.layers[-1]
+        last: list[Floats | None]
+        if blend := self.blend:
+            last = [blend.from_network, blend.from_words, blend.centre]
+        else:
+            last = [top.weights, top.bias, top.centre, self.shortcut]
+        for values in last:
+            if values is not None:
+                values[:] = values @ rotation
 
     def rbm_means(self, counts: Sparse, depth: int, units: slice = slice(None)) -> Floats:
         """E[h | article] for some units of the RBM at `depth` (0 is the first)."""
@@ -83,7 +123,10 @@ class StackedNetwork:
         return words
 
     def to_arrays(self) -> dict[str, Any]:
-        arrays = {name: getattr(self, name) for name in ("word_weights", "binary", "rbm_words")}
+        names = ("word_weights", "binary", "rbm_words", "emphasis", "shortcut")
+        arrays = {name: value for name in names if (value := getattr(self, name)) is not None}
+        if self.blend:
+            arrays |= {f"blend.{name}": value for name, value in vars(self.blend).items()}
         for depth, (rbm, layer) in enumerate(zip(self.rbms, self.layers, strict=True)):
             arrays |= {f"rbm{depth}.{name}": value for name, value in vars(rbm).items()}
             arrays |= {f"layer{depth}.{name}": value for name, value in vars(layer).items()}
@@ -91,11 +134,15 @@ class StackedNetwork:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> "StackedNetwork":
-        depths = range(sum(name.endswith(".centre") for name in arrays))
+        depths = range(sum(name.endswith(".hidden_bias") for name in arrays))
+        blend = stored_fields(arrays, "blend.")
         return cls(
             arrays["word_weights"],
             bool(arrays["binary"]),
             arrays["rbm_words"],
             [RBM(**stored_fields(arrays, f"rbm{depth}.")) for depth in depths],
             [Layer(**stored_fields(arrays, f"layer{depth}.")) for depth in depths],
+            float(arrays.get("emphasis", 1)),
+            arrays.get("shortcut"),
+            Blend(**blend) if blend else None,
         )

@@ -12,7 +12,7 @@ Hinton's replicated softmax) hold `length` words, and are not centred, so that t
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from scipy.sparse import coo_matrix, csr_matrix, issparse, vstack
 
 from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.models.compute import kernels
@@ -51,6 +51,7 @@ class RBM:
     linear: bool = False  # Gaussian hidden units in place of binary ones
     # The data are a lower RBM's probabilities, so the reconstruction is left as probabilities too.
     mean_field: bool = False
+    share: float = 0.5  # of the articles, for which a binary hidden unit is meant to be on
 
     @classmethod
     def untrained(
@@ -80,7 +81,11 @@ class RBM:
 
     @property
     def hidden_centre(self) -> float:
-        return 0.0 if self.linear else 0.5
+        return 0.0 if self.linear else self.share
+
+    @property
+    def sparse(self) -> bool:
+        return self.share < 0.5
 
     def hidden_means(self, visible: Sparse | Floats) -> Floats:
         """E[h | v]."""
@@ -116,7 +121,7 @@ class RBM:
         )
         ones = np.ones(words.size, probabilities.dtype)
         starts = np.arange(rows + 1, dtype=np.int32) * self.length
-        return sparse.csr_matrix((ones, words.ravel(), starts), shape=probabilities.shape)
+        return csr_matrix((ones, words.ravel(), starts), shape=probabilities.shape)
 
     def chain(self, data: Sparse | Floats, rng: np.random.Generator, gibbs_steps: int = 1) -> Chain:
         """Go up, down and up again. With more Gibbs steps, the last reconstruction is kept."""
@@ -126,7 +131,7 @@ class RBM:
             expected = self.visible_probabilities(states)
             reconstruction: Sparse | Floats = expected
             if not self.mean_field:
-                reconstruction = self.sample_visible(expected, rng, sparse.issparse(data))
+                reconstruction = self.sample_visible(expected, rng, issparse(data))
             hidden_again = self.hidden_means(reconstruction)
         return Chain(data, hidden, states, expected, reconstruction, hidden_again)
 
@@ -136,14 +141,14 @@ class RBM:
         hidden = kernels.signed_rows(chain.hidden, chain.hidden_again, centre, 1 / size, -1)
         signs = np.repeat(np.array([1, -1], hidden.dtype) / size, size)
         hidden_sum = np.ones_like(signs) @ hidden
-        if not sparse.issparse(chain.data):
+        if not issparse(chain.data):
             centred = kernels.signed_rows(
                 chain.data, chain.reconstruction, self.visible_centre, 1.0, 1
             )
             return Outer(centred, hidden), signs @ centred, hidden_sum
         # The centre is the same for every article, so one more row subtracts it from them all.
-        last = sparse.csr_matrix(-self.visible_centre)
-        words = sparse.vstack([chain.data, chain.reconstruction, last], format="csr")
+        last = csr_matrix(-self.visible_centre)
+        words = vstack([chain.data, chain.reconstruction, last], format="csr")
         visible_sum = words.T @ np.pad(signs, (0, 1))
         return Outer(words, np.vstack([hidden, hidden_sum])), visible_sum, hidden_sum
 
@@ -151,7 +156,7 @@ class RBM:
         """Cross-entropy of the data under its mean-field reconstruction, in nats a word or unit."""
         expected = self.visible_probabilities(self.hidden_means(data))
         if self.length:
-            words = sparse.coo_matrix(data)
+            words = coo_matrix(data)
             return float(-words.data @ np.log(expected[words.row, words.col]) / words.data.sum())
         on, target = np.clip(expected, 1e-6, 1 - 1e-6), _dense(data)
         return float(-np.mean(target * np.log(on) + (1 - target) * np.log(1 - on)))
@@ -161,22 +166,21 @@ def _dense(batch: Sparse | Floats) -> Floats:
     return batch if isinstance(batch, np.ndarray) else np.asarray(batch.toarray())
 
 
+@dataclass(eq=False)
 class RBMTrainer:
     """Feeds an RBM its batches. Training is `step()`, over and over."""
 
-    def __init__(
-        self,
-        rbm: RBM,
-        data: Sparse | Floats,
-        batch_size: int,
-        rate: float,
-        steps: int | None,
-        rng: np.random.Generator,
-    ) -> None:
-        self.rbm, self.data, self.rate, self.steps, self.rng = rbm, data, rate, steps, rng
+    rbm: RBM
+    data: Sparse | Floats
+    batch_size: int
+    rate: float
+    steps: int | None  # over which the rate falls to zero; None keeps it constant
+    rng: np.random.Generator
+
+    def __post_init__(self) -> None:
         self.done = 0
-        self._batches = batches(data.shape[0], batch_size, rng)
-        self._optimiser = Optimiser(rbm.parameters, decay=0.05)
+        self._batches = batches(self.data.shape[0], self.batch_size, self.rng)
+        self._optimiser = Optimiser(self.rbm.parameters, decay=0.05)
 
     def step(self, rows: Ints | None = None, gibbs_steps: int = 1) -> Chain:
         """One contrastive-divergence update, on the next batch or on these rows."""
