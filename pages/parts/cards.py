@@ -113,8 +113,9 @@ def card(
     score: str = "",
     notes: Sequence[str] = (),
     polarity: bool = True,
+    headline: str | None = None,
 ) -> None:
-    """`length` cuts the text; with None it is all there, and scrolls."""
+    """`length` cuts the text; with None it is all there, and scrolls. `headline` is HTML."""
     article = answers.run.articles.iloc[row]
     title, body = article["title"], article["text"]
     short = pd.isna(title) and (len(body) <= 200 or length == 0)
@@ -133,7 +134,8 @@ def card(
     if explained and not marked:
         shown = _with_tone_marked(answers, head, body, lengths)
     parts = [
-        f'<div class="{"nl-text" if short else "nl-head"}">{shown[0]}</div><div class="nl-facts">',
+        f'<div class="{"nl-text" if short else "nl-head"}">{headline or shown[0]}</div>',
+        '<div class="nl-facts">',
         f'<span class="nl-score">{escape(score)}</span>' if score else "",
         _chips(answers, row, article) if polarity else "",
         f'<span class="nl-quiet">{escape(" · ".join(facts))}</span></div>',

@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from newsloom.answers.selection import ORDERS, Selected
+from newsloom.charts.style import FAINT
 from newsloom.charts.timeline import brushed_days
 from pages.parts import address, cards, outputs, picks, selection
 
@@ -98,13 +99,17 @@ def headlines(selected: Selected, listed: pd.Series, key: str) -> None:
             read = partial(address.put, article=article)
             with picks.row(f"{key}-{row}", "Read it", read, article == shown):
                 copies = f"and {size - 1:,} {'copy' if size == 2 else 'copies'}" * (size > 1)
-                cards.card(answers, row, length=0, notes=[copies])
-                pieces = [
-                    f'<mark class="nl-shared">{escape(own)}</mark>' if at % 2 else escape(own)
-                    for at, own in enumerate(selected.excerpt(row))
-                ]
-                if pieces:
-                    st.html(f'<div class="nl-text nl-excerpt">{"".join(pieces)}</div>')
+                headline, excerpt = map(_highlighted, selected.marked(row))
+                cards.card(answers, row, length=0, notes=[copies], headline=headline)
+                if excerpt:
+                    st.html(f'<div class="nl-text nl-excerpt">{excerpt}</div>')
+
+
+def _highlighted(pieces: list[str]) -> str:
+    return "".join(
+        f'<mark class="nl-shared">{escape(own)}</mark>' if at % 2 else escape(own)
+        for at, own in enumerate(pieces)
+    )
 
 
 def over_time(selected: Selected, breaks_down: bool = True) -> None:
@@ -120,41 +125,42 @@ def over_time(selected: Selected, breaks_down: bool = True) -> None:
             by = address.choose("by", "Break down", {"": "All together"} | ways, "", (), **quiet)
     if periods:
         _chart(selected, period, by or None)
-        st.caption("Drag across the chart, or click a bar, to keep only that period.")
+        st.caption("Drag across the chart to keep only that period.")
     else:
         st.caption("These articles have no dates.")
     if by:
-        _breakdown(selected, by, "by")
+        _breakdown(selected, by, "by", selected.colours(by) if periods else None)
 
 
 def _chart(selected: Selected, period: str, by: str | None) -> None:
     key = f"time {hash(selected.selection)}"
 
     def brush() -> None:
-        event = st.session_state[key].selection
-        ends = event.box[0]["x"] if event.box else [point["x"] for point in event.points]
-        if ends:
-            since, until = brushed_days(selected.timeline(period), ends)
+        for box in st.session_state[key].selection.box:
+            since, until = brushed_days(selected.timeline(period), box["x"])
             selection.put(replace(selection.current(), since=since, until=until))
 
     st.plotly_chart(
-        selected.figure(period, by),
+        selected.figure(period, by, legend=False),
         key=key,
         on_select=brush,
-        selection_mode=("box", "points"),
+        selection_mode="box",
         config={"displayModeBar": False},
     )
 
 
-def _breakdown(selected: Selected, by: str, key: str = "tab") -> None:
+def _breakdown(
+    selected: Selected, by: str, key: str = "tab", colours: Mapping[object, str] | None = None
+) -> None:
     with st.spinner("Counting"):
         table = selected.breakdown(by)
     if table.empty:
         st.caption("None in these articles.")
         return
-    picks.groups(
-        table.head(_GROUPS), key, lambda own: selection.put(selection.current().with_group(by, own))
-    )
+    shown = table.head(_GROUPS)
+    if colours is not None:  # The rows are the chart's legend.
+        shown = shown.assign(colour=[colours.get(own, FAINT) for own in shown["key"]])
+    picks.groups(shown, key, lambda own: selection.put(selection.current().with_group(by, own)))
     label = f"Download all {len(table):,}"
     outputs.download(lambda: table.drop(columns="key"), f"breakdown {key}", label)
 

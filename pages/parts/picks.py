@@ -48,16 +48,23 @@ def sparkline(counts: Sequence[int]) -> str:
     return f'<span class="nl-spark">{bars}</span>' if counts else ""
 
 
-def line(name: str, articles: int, value: float, trend: Sequence[int] = ()) -> str:
+def line(
+    name: str, articles: int, value: float, trend: Sequence[int] = (), colour: str = ""
+) -> str:
     """A name, its count and its tone as HTML."""
     figures = f'{sparkline(trend)}<span class="nl-count">{articles:,}</span>{tone(value)}'
-    return f'<div class="nl-row"><span>{escape(name)}</span>{figures}</div>'
+    dot = f'<i class="nl-key" style="background: {colour}"></i>' * bool(colour)
+    name = escape(name)
+    return f'<div class="nl-row"><span>{dot}{name}</span>{figures}</div>'
 
 
 def groups(
     table: pd.DataFrame, key: str, pick: Callable[[Any], None], chosen: str | None = None
 ) -> None:
-    """Each group's `name`, `articles`, `tone` and any `trend`. A click hands `pick` its `key`."""
+    """Each group's `name`, `articles`, `tone` and any `trend` and `colour`.
+
+    A click hands `pick` the group's `key`.
+    """
     with st.container(gap=None):
         trend = '<span class="nl-spark"></span>' * ("trend" in table)
         heads = f'<span></span>{trend}<span class="nl-count">articles</span>'
@@ -66,7 +73,15 @@ def groups(
             name = str(own["name"])
             with row(f"{key}-{place}", "Choose", partial(pick, own["key"]), name == chosen):
                 star = "★ " * own.get("watched", False)
-                st.html(line(star + name, own["articles"], own["tone"], own.get("trend", ())))
+                st.html(
+                    line(
+                        star + name,
+                        own["articles"],
+                        own["tone"],
+                        own.get("trend", ()),
+                        own.get("colour", ""),
+                    )
+                )
 
 
 def page(name: str, total: int, size: int) -> slice:

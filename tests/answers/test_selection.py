@@ -86,4 +86,7 @@ def test_the_list_folds_copies_and_shows_the_match(project):
     chosen = project.select(Selection("wuhan"))
     [(row, size)] = chosen.listed("oldest").items()
     assert (project.ids[row], size, len(chosen)) == ("a", 2, 2)
-    assert chosen.excerpt(row)[:2] == ["", "Wuhan"]
+    headline, excerpt = chosen.marked(row)
+    assert (headline[:2], excerpt) == (["", "Wuhan"], [])  # Its text stands in for a title.
+    titled = project.select(Selection("text:profit*"))
+    assert titled.marked(titled.rows[0])[1][1].lower().startswith("profit")

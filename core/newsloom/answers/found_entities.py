@@ -23,7 +23,7 @@ from newsloom.text.entities.mentions import mentions_in
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
 
-_FOLDER = "entities-2"  # The number changes whenever names are read or joined in another way.
+_FOLDER = "entities-3"  # The number changes whenever names are read or joined in another way.
 _SAMPLE = 4_000_000  # characters that show which words the corpus writes small
 _END = "\x1f"
 
@@ -42,7 +42,7 @@ def _possible_names(counter: WordCounter, articles: pd.DataFrame) -> pd.DataFram
     return pd.DataFrame(rows, columns=["spellings", "starts", "clues"])
 
 
-POSSIBLE_NAMES = PerText("names-2", _possible_names)
+POSSIBLE_NAMES = PerText("names-3", _possible_names)
 
 
 def _find(run: Run, rows: Ints, earlier: FoundEntities | None) -> FoundEntities:

@@ -12,11 +12,13 @@ from newsloom.analysis.timeline import Calendar
 from newsloom.answers import filters, tables
 from newsloom.answers.colours import column_colours, topic_colours
 from newsloom.arrays import Bools, Floats, Ints
+from newsloom.charts.style import CATEGORIES
 from newsloom.corpus.articles import extra_columns
 from newsloom.corpus.cells.strays import stray_dates
 from newsloom.errors import NewsloomError, check_choice
+from newsloom.text.search.excerpts import excerpt, pieces
 from newsloom.text.search.query import narrowed
-from newsloom.text.search.terms import Phrase, excerpt, places
+from newsloom.text.search.terms import Phrase, places
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -32,6 +34,8 @@ ORDERS = {
 COLUMN = "column:"  # before a column's name in a breakdown, as a file may have a "topic" of its own
 OTHERS = "All others"
 _MOST_SPELLINGS = 20
+_HEADLINE = 200  # characters
+_CHARTED = 5  # groups; more cannot be told apart
 
 
 @dataclass(frozen=True)
@@ -114,14 +118,24 @@ class Selected:
         worst, best = self.listed("worst").head(count), self.listed("best").head(count)
         return worst[self.tones[worst.index] < 0], best[self.tones[best.index] > 0]
 
-    def excerpt(self, row: int) -> list[str]:
-        """Where an article's text shows why it was chosen. Every second piece is a match."""
-        text, entity = str(self._run.stored_articles["text"].iloc[row]), self.selection.entity
+    def marked(self, row: int) -> tuple[list[str], list[str]]:
+        """An article's headline, and any part of its text that shows why it was chosen.
+
+        Each is cut into pieces, of which every second is a match.
+        """
+        title, text = self._run.stored_articles[["title", "text"]].iloc[row]
+        head = text if pd.isna(title) else title
+        spans, shown = self._matches(text), _HEADLINE if pd.isna(title) else 0
+        headline = pieces(head, self._matches(head[:_HEADLINE]), 0, _HEADLINE)
+        return headline, excerpt(text, spans) if spans and spans[0][1] > shown else []
+
+    def _matches(self, text: str) -> list[tuple[int, int]]:
         spans = self.answers.finder.places(self.selection.search, text)
-        if entity is not None and not spans:
-            spellings = map(Phrase, self.answers.entities.spellings(entity)[:_MOST_SPELLINGS])
-            spans = places(text, [own for own in spellings if not own.is_empty], any_case=False)
-        return excerpt(text, spans)
+        if spans or self.selection.entity is None:
+            return spans
+        spellings = self.answers.entities.spellings(self.selection.entity)[:_MOST_SPELLINGS]
+        phrases = map(Phrase, sorted(spellings, key=len, reverse=True))
+        return places(text, [own for own in phrases if not own.is_empty], any_case=False)
 
     @cached_property
     def _span(self) -> pd.Series:
@@ -139,7 +153,7 @@ class Selected:
         return Calendar.over(self._span).period
 
     def timeline(
-        self, period: str | None = None, by: str | None = None, most: int = 5
+        self, period: str | None = None, by: str | None = None, most: int = _CHARTED
     ) -> pd.DataFrame:
         """The `articles` and mean `tone` of each period, from its `first` day to its `last`.
 
@@ -168,16 +182,27 @@ class Selected:
         table.attrs["period"] = calendar.period
         return table
 
-    def figure(self, period: str | None = None, by: str | None = None) -> "Figure":
+    def figure(
+        self, period: str | None = None, by: str | None = None, legend: bool = True
+    ) -> "Figure":
         """The `timeline` as a chart. Topics and columns' values keep their usual colours."""
         from newsloom.charts.timeline import volume_and_tone
 
-        colours: Mapping[Any, str] = {}
+        return volume_and_tone(self.timeline(period, by), self.colours(by) if by else {}, legend)
+
+    def colours(self, by: str) -> dict[Any, str]:
+        """The colour of each group in `figure`, by its key."""
+        usual: Mapping[Any, str] = {}
         if by == "topic":
-            colours = dict(enumerate(topic_colours(self.answers).values()))
-        elif by not in (None, "story", "entity"):
-            colours = column_colours(self.answers, self._column(str(by)))
-        return volume_and_tone(self.timeline(period, by), colours)
+            usual = dict(enumerate(topic_colours(self.answers).values()))
+        elif by not in ("story", "entity"):
+            usual = column_colours(self.answers, self._column(by))
+        colours: dict[Any, str] = {}
+        for key in self.breakdown(by)["key"].head(_CHARTED).tolist():
+            # With more groups than colours, two in one chart could share one.
+            choices = filter(None, [usual.get(key), *CATEGORIES])
+            colours[key] = next(own for own in choices if own not in colours.values())
+        return colours
 
     def _column(self, by: str) -> str:
         return filters.column_named(self._run.articles, by.removeprefix(COLUMN))

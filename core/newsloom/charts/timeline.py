@@ -7,35 +7,28 @@ from typing import Any
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from newsloom.charts.style import ACCENT, CATEGORIES, FAINT, GREY, POLARITY, framed, shortened
+from newsloom.charts.style import ACCENT, FAINT, GREY, POLARITY, framed, shortened
 
 _DAY = 86_400_000  # milliseconds
 _WHEN = {"day": "%d %b %Y", "week": "Week of %d %b %Y", "month": "%b %Y", "year": "%Y"}
 _SMALL = {"size": 11}
 _LEAST_TONE = 0.1  # The axis reaches at least this far, or noise around zero would look like news.
-_LEGEND_ROW = 19  # pixels
+_HEIGHT, _LEGEND = 240, 60  # pixels
 
 
-def volume_and_tone(table: pd.DataFrame, colours: Mapping[Any, str], height: int = 240) -> Figure:
+def volume_and_tone(table: pd.DataFrame, colours: Mapping[Any, str], legend: bool = True) -> Figure:
     """From `Selected.timeline`. `colours` go by key. The rest is grey, and has no line of tone."""
     traces: list[dict[str, Any]] = []
     broken_down = "name" in table
     groups = table.groupby("key", sort=False, dropna=False) if broken_down else [("", table)]
-    spare = (own for own in CATEGORIES if own not in map(colours.get, table.get("key", [])))
     for index, (key, own) in enumerate(groups):
-        name, is_rest = (
-            own["name"].iloc[0] if broken_down else "articles",
-            broken_down and own["key"].hasnans,
-        )
-        colour = (
-            ACCENT if not broken_down else FAINT if is_rest else colours.get(key) or next(spare)
-        )
+        name = own["name"].iloc[0] if broken_down else "articles"
+        colour = colours.get(key, FAINT) if broken_down else ACCENT
         days = (own["last"] - own["first"]).dt.days + 1
         shared = {
             "x": _middles(own),
             "name": shortened(name, 36),
             "legendgroup": str(index),
-            "customdata": own[["first", "last"]].astype(str).to_numpy(),
             "text": own["first"].dt.strftime(_WHEN[table.attrs["period"]]),
         }
         bar = {"type": "bar", "width": days * _DAY * 0.88, "textposition": "none"}
@@ -49,16 +42,16 @@ def volume_and_tone(table: pd.DataFrame, colours: Mapping[Any, str], height: int
             # The tone of a few articles is mostly chance, so it is drawn faintly.
             sure = (0.3 + 0.7 * (own["articles"] / 10).clip(upper=1)).tolist()
             traces.append(shared | bar | tone | {"marker": {"color": sides, "opacity": sure}})
-        elif not is_rest:
+        elif key in colours:
             line = {"line": {"color": colour, "width": 1.3}, "marker": {"size": 3}}
             traces.append(shared | tone | line | {"type": "scatter", "mode": "lines+markers"})
     return framed(
         traces,
-        height + _LEGEND_ROW * broken_down * (len(groups) + 1) // 2,
+        _HEIGHT + _LEGEND * (broken_down and legend),
         barmode="relative",
         dragmode="select",
         selectdirection="h",
-        showlegend=broken_down,
+        showlegend=broken_down and legend,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": _SMALL},
         hoverlabel={"namelength": -1},
         xaxis={"type": "date", "anchor": "y2", "tickfont": _SMALL},

@@ -55,7 +55,7 @@ def find_entities(
         known = {key: companies[entity] for key, entity in earlier.by_key.items()}
     mentions, spellings = _read(possible, small, known)
     keys = _keys(mentions, spellings)
-    entity = equal_keys(keys, mentions, spellings)[mentions["key"]]
+    entity = equal_keys(keys, mentions, spellings)
     mentions["entity"] = with_short_forms(keys, mentions["row"].to_numpy(), entity)
     found = _collected(
         mentions, spellings, keys.assign(known=[own in known for own in keys["text"]])

@@ -35,7 +35,7 @@ _SHORTEST_CUT = 4  # letters, as in "HCL Tech" for "HCL Technologies"
 
 
 def equal_keys(keys: pd.DataFrame, mentions: pd.DataFrame, spellings: pd.DataFrame) -> Ints:
-    """For each key, the key that it always stands for, which is mostly itself."""
+    """For each mention, the key that its spelling always stands for, which is mostly its own."""
     number = {text: at for at, text in enumerate(keys["text"])}
     counts, leader = keys["count"].tolist(), np.arange(len(keys))
     firsts: dict[object, int] = {}
@@ -65,10 +65,20 @@ def equal_keys(keys: pd.DataFrame, mentions: pd.DataFrame, spellings: pd.DataFra
     for same in clues.SAME:
         present = [number[key] for key in map(key_of, same.split("|")) if key in number]
         leader[present] = present[:1]
-    for ticker, company in _tickers(mentions, spellings).items():
-        if kinds[ticker] != "country" and kinds[company] not in ("country", "place"):
-            leader[ticker] = company
-    return np.asarray(leader[leader[leader]])
+    leader = leader[leader[leader]]
+    # Only the bare capitals are the ticker: BA is Boeing, and B.A. is not.
+    tickers = _tickers(mentions, spellings)
+    meant = [
+        tickers[key]
+        if key in tickers and text == texts[key].upper() and _can_join(kinds, key, tickers[key])
+        else key
+        for key, text in zip(spellings["key"].tolist(), spellings["text"].tolist(), strict=True)
+    ]
+    return np.asarray(leader[np.array(meant, int)[mentions["spelling"]]])
+
+
+def _can_join(kinds: list[str], ticker: int, company: int) -> bool:
+    return kinds[ticker] != "country" and kinds[company] not in ("country", "place")
 
 
 def _same_person(words: list[str], key: int, people: dict[tuple[int, str], dict[str, int]]) -> int:
@@ -124,9 +134,9 @@ def _short_forms(keys: pd.DataFrame, headlines: bool) -> pd.DataFrame:
             ]
             if listed:
                 shorts.append(words[0])
-            elif headlines and kinds[at] != "country":
+            elif kinds[at] == "organisation" or (headlines and kinds[at] != "country"):
                 # Headlines give too few titles and legal forms to tell a company from a person.
-                ends = [own for own in (words[0], words[-1]) if own in number]
+                ends = [own for own in (words[0], words[-1])[: 1 + headlines] if own in number]
                 ends = [own for own in ends if not names[number[own]].isupper()]  # HDFC, HDFC Bank
                 shorts += [own for own in ends if kinds[number[own]] == "other"]
         for short in (number.get(key_of(own)) for own in shorts):

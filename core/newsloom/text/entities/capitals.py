@@ -42,6 +42,7 @@ _ENDS_A_SENTENCE = re.compile(r"""(?:[.!?:;|•–—]|\s-|\n\s|^)[\s"'“”‘
 _SMALL_WORD = re.compile(
     r"(?<![\w'’-])(?!(?:with|from|over|into|after|amid|than|says|about)\b)[a-z]{4}"
 )
+_IN_A_COMPANY = re.compile(r"(?i)(?:stakes?|shares|trading|vestors|holdings?) in \Z")
 _NO_OPENER = SPACED_STOP_WORDS["en"] - {"us", "will"} | {"not", "no", "like", "under", "over"}
 _BREAKS = clues.CALENDAR | clues.FIGURES
 _LONGEST_HEADLINE = 300
@@ -69,9 +70,11 @@ def mentions(text: str) -> list[Mention]:
             elif start < end and (headline.isupper() or (spoken and _has_capitals(headline))):
                 clue = Clue.HEADLINE
             elif start == 0:
-                clue = Clue.FIRST
+                # An article names again whom its headline names, unless the headline is all of it.
+                again = end == len(text) or text.find(match[0].split()[0], match.end()) > 0
+                clue = Clue.FIRST if again else Clue.OPENING
             else:
-                clue = _clue_after(text[max(start - 9, 0) : start] if start != end + 1 else "")
+                clue = _clue_after(text[max(start - 12, 0) : start] if start != end + 1 else "")
             found += [Mention(start, *name) for name in _names(match[0], clue)]
     return found
 
@@ -89,7 +92,9 @@ def _abbreviates(match: re.Match[str], name: str) -> bool:
 def _clue_after(before: str) -> Clue:
     if _ENDS_A_SENTENCE.search(before):
         return Clue.OPENING
-    return Clue.PLACE if before.endswith(" in ") and "stake" not in before else Clue.INSIDE
+    return (
+        Clue.PLACE if before.endswith(" in ") and not _IN_A_COMPANY.search(before) else Clue.INSIDE
+    )
 
 
 def _has_capitals(headline: str) -> bool:

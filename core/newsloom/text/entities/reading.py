@@ -160,6 +160,7 @@ class NameReader:
         if len(words) == 1:
             return unheard or (self._sure[key] > 0 and not self.is_ordinary(words[0]))
         rest = self._sure[key_of(" ".join(_without_connectors(words[1:])))]
+        rest += len(words) > 2 and self._stretches[" ".join(words[1:])]
         if not self.is_ordinary(words[0]):
             return self._capitalised[words[0]] > 0 or not rest or (unheard and len(words) == 2)
         return self._sure[key] > 0 or (not rest and bare(words[-1]) in clues.ORGANISATIONS)

@@ -11,7 +11,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import pairwise
 
 from newsloom.text.search.word_breaks import WordBreaker
 from newsloom.text.tokenize.languages import HAN, HANGUL, KANA, analyser_for, guess_han_language
@@ -32,7 +31,6 @@ _JOINS = (
     (re.compile(r"'(?<=[nN]')(?=[tT]\b)"), ""),  # "won't" does not hold "won".
 )
 _STOPS = re.compile(rf"(?<=[{_UNSPACED}])[、。,.!?;:\n]+(?=\s*[{_UNSPACED}])")
-_EXCERPT = 130  # characters, of which Japanese, Korean and Chinese need a third
 _OPENING = 200  # characters that decide the language of a text in Chinese characters alone
 
 
@@ -127,20 +125,3 @@ def places(text: str, phrases: Iterable[Phrase], any_case: bool = True) -> list[
         return []
     flags = re.IGNORECASE if any_case else re.NOFLAG
     return [found.span() for found in re.finditer(pattern, _folded(text), flags)]
-
-
-def excerpt(text: str, spans: Sequence[tuple[int, int]]) -> list[str]:
-    """A line or two around the first span, cut at the spans: every second piece is one of them."""
-    if not spans:
-        return []
-    reach = _EXCERPT // 3 if _UNSPACED_RUN.search(text[:200]) else _EXCERPT
-    start = max(spans[0][0] - reach // 3, 0)
-    start = start and max(text.find(" ", start, spans[0][0]) + 1, start)
-    end = max(start + reach, spans[0][1])
-    if end < len(text):
-        end = space if (space := text.rfind(" ", max(end - 15, spans[0][1]), end)) > 0 else end
-    cuts = [start, *(at for span in spans if span[1] <= end for at in span), end]
-    pieces = [re.sub(r"\s+", " ", text[first:last]) for first, last in pairwise(cuts)]
-    pieces[0] = "…" * (start > 0) + pieces[0]
-    pieces[-1] += "…" * (end < len(text))
-    return pieces
