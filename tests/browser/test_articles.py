@@ -63,7 +63,7 @@ def test_a_file_of_many_articles_is_split_and_dated_in_the_preview(page, home):
     page.keyboard.press("Escape")
     page.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
     page.keyboard.type("20240314")
-    page.get_by_label("Name of a new project").click()
+    page.get_by_role("heading", name="Articles").click()
     settle(page)
     click(page, "Add to a new project")
     expect(page.get_by_text("Added 4 articles")).to_be_visible()

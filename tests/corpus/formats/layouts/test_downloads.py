@@ -274,9 +274,8 @@ UNKNOWN = {
     "outlet first": "The Harbour Post\n\n{date}\n\n{title}\n\n{text}\n\n",
     "date last": "{title}\n{text}\n(The Harbour Post, {date})\n\n",
     "labels": "Headline: {title}\nDate: {date}\nSource: The Harbour Post\nText: {text}\n\n",
-    "copyright": "{title}\n{date} | The Post\n512 words\n{text}\nCopyright 2021 The Post. "
-    + "All rights are reserved. " * 4
-    + "\n",
+    "copyright": "{title}\n{date} | The Harbour Post and Evening Courier (Lisbon)\n"
+    "512 words\n{text}\nCopyright 2021 The Post. " + "All rights are reserved. " * 4 + "\n",
     "rules": "{title}\n{date}\n{text}\n==========\n",
     "with a word": "{title}\nPublished {date}\n{text}\n",
 }

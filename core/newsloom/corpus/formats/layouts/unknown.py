@@ -51,7 +51,7 @@ def split_unknown(lines: list[Line]) -> Found | None:
         is_story = is_story and (not is_tagged or "article" in piece[0].marks)
         return read_loosely(piece, usual) if is_story else None
 
-    expected = prose_size(line for line in lines if not COPYRIGHT(line))
+    expected = prose_size(line for line in lines if not (COPYRIGHT(line) or is_date_line(line)))
     for where, starts, ends in _ways_to_cut(lines):
         note = (
             f"It repeats a block with a heading, and was split {where}. Word counts and copyright "
