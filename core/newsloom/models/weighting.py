@@ -43,6 +43,7 @@ def row_sums(rows: Sparse) -> Floats:
 
 
 def _divide_rows(rows: Sparse, divisors: Floats) -> Sparse:
+    divisors = np.where(divisors == 0, 1, divisors)  # A row whose words all weigh nothing stays so.
     return with_values(rows, rows.data / np.repeat(divisors, np.diff(rows.indptr)))
 
 
