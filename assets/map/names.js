@@ -91,9 +91,14 @@ function wanted(parts, view, litShare) {
   return [...own, ...usual.filter((name) => !name.own).slice(0, MOST_TRIED)];
 }
 
-function shortened(text, most, measure) {
-  let letters = [...text];
+// A name that is a list loses its last phrases whole, before any letters.
+function shortened({ text, kind, own }, most, measure) {
+  const isList = kind !== "headline" && !own;
+  while (isList && measure(text) > most && text.includes(", ")) {
+    text = text.slice(0, text.lastIndexOf(", "));
+  }
   if (measure(text) <= most) return text;
+  let letters = [...text];
   letters = letters.slice(0, Math.ceil((letters.length * most) / measure(text)));
   while (letters.length > 1 && measure(`${letters.join("")}…`) > most) letters.pop();
   return `${letters.join("").trimEnd()}…`;
@@ -125,7 +130,7 @@ export function placeNames(parts, view, litShare, keepClear, measure) {
   for (const name of names) {
     if ((pixels < 0 && !name.own) || written.has(name.text)) continue;
     const most = Math.min(name.kind === "headline" ? 250 : 200, 0.45 * camera.width);
-    const text = shortened(name.text, most, (own) => measure(name.kind, own));
+    const text = shortened(name, most, (own) => measure(name.kind, own));
     const box = boxesFor(name, measure(name.kind, text) + 8, camera).find((own) => room.isFree(own));
     if (!box) continue;
     room.take([box[0] - 2, box[1], box[2] + 4, box[3]]);

@@ -47,7 +47,7 @@ def add(article: str) -> None:
 def _chosen(answers: Answers) -> int:
     """The row of the open article, or else of the search's first, or else of a leading one."""
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        search = searching.search_box(answers.finder, clears=_OF_A_QUERY)
+        search = searching.search_box(answers.finder, 230, _OF_A_QUERY)
     row = cards.open_row(answers)
     with text.mistakes_shown():
         if search:
