@@ -77,6 +77,7 @@ def fetch_corpus(name: str, cache_folder: str | os.PathLike[str]) -> Reading:
             f"{corpus.title} could not be downloaded. This computer seems to be offline, or the "
             "server is not answering as it should. Check the connection and try again."
         ) from error
+    reading.report.hints.clear()  # A fetch takes no reading options.
     reading.report.notes.append(f"{corpus.title}: {corpus.credit} Licence: {corpus.licence}.")
     return reading
 
