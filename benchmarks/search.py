@@ -19,13 +19,13 @@ _QUERIES = {
     "ja": ("コロナ", "の", "3か月", '"Go To"', "値上*", "(雇用 OR 求人) NOT 減少"),
 }  # fmt: skip
 _CORPORA = {"reuters": "en", "allsides": "en", "watchers": "ja"}
-_REPEATS = 5
+_REPEATS = 3
 
 
-def _seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def _seconds(action: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     action()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def queries(options: output.Options) -> None:
@@ -33,7 +33,7 @@ def queries(options: output.Options) -> None:
         corpus = pd.read_json(options.data / f"{name}.jsonl.gz", lines=True, dtype=False)
         size = options.rows or 100_000
         articles = corpus.iloc[np.arange(size) % len(corpus)].reset_index(drop=True)
-        titles = articles.reindex(columns=["title"])["title"].fillna("").astype(str)
+        titles = articles["title"].fillna("") if "title" in articles else ""
         articles = articles.assign(
             id=articles.index, title=titles + " n" + articles.index.astype(str)
         )
@@ -42,10 +42,15 @@ def queries(options: output.Options) -> None:
             finder = Project(folder).finder
             opening = _seconds(partial(finder.matching, "first"))
             about = f"{size:,} articles of {name}: added in {adding:.0f} s"
-            output.table(f"{about}, index loaded in {opening:.2f} s", "Query", "Found", "Seconds")
+            titles = ("Query", "Found", "Seconds", "CPU seconds")
+            output.table(f"{about}, index loaded in {opening:.2f} s", *titles)
             for query in _QUERIES[_CORPORA[name]]:
-                slowest = max(_seconds(partial(finder.matching, query)) for _ in range(_REPEATS))
-                output.row(f"`{query}`", f"{finder.matching(query).sum():,}", f"{slowest:.3f}")
+                ask = partial(finder.matching, query)
+                medians = [
+                    np.median([_seconds(ask, clock) for _ in range(_REPEATS)])
+                    for clock in (time.perf_counter, time.process_time)
+                ]
+                output.row(f"`{query}`", f"{ask().sum():,}", *(f"{own:.3f}" for own in medians))
 
 
 def main() -> None:

@@ -90,3 +90,12 @@ def test_the_list_folds_copies_and_shows_the_match(project):
     assert (headline[:2], excerpt) == (["", "Wuhan"], [])  # Its text stands in for a title.
     titled = project.select(Selection("text:profit*"))
     assert titled.marked(titled.rows[0])[1][1].lower().startswith("profit")
+
+
+def test_an_empty_selection_answers_with_empty_tables(trained):
+    chosen = trained.select(Selection("nowhere1"))
+    assert chosen.listed().empty and chosen.table().empty and chosen.words().empty
+    for by in ("topic", "story", "entity", "sector"):
+        assert chosen.breakdown(by).empty
+        assert chosen.timeline(by=by)["articles"].sum() == 0
+    assert trained.entities("nowhere1").empty

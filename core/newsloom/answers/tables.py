@@ -65,7 +65,7 @@ def copied_ids(run: Run) -> pd.Series:
 def marking_words(run: Run, rows: Ints, count: int = 12) -> pd.DataFrame:
     """The words that set these articles apart, with the share that holds each, here and overall."""
     rows = np.unique(run.copy_of[rows])
-    inside = article_counts(run.counts[rows]) / len(rows)
+    inside = article_counts(run.counts[rows]) / max(len(rows), 1)
     everywhere = run.holders / len(run.distinct)
     best = distinctive_words(inside, everywhere, count)
     words = [run.words[column] for column in best]
