@@ -156,6 +156,8 @@ def _changes(digest: Digest) -> None:
         for column, own in zip(st.columns(2, gap="medium"), lists[start:], strict=False):
             with column:
                 _named(*own, digest.selection)
+    if not digest.rising_words.empty:
+        text.quiet(digest.comparison)
 
 
 def _notes(briefing: Briefing) -> None:

@@ -62,6 +62,8 @@ def _heading(layer: UnitLayer, unit: int, low_end: bool) -> None:
                     layer.rename(unit, name)
                     st.rerun()
         navigation.link("map", "On the map", colour="unit", layer=layer.key, unit=unit)
+        if layer.key == "topics":
+            navigation.link("stories", "Its stories", topic=unit, story=None)
         if layer.key != "code":
             navigation.link("learn", "Dream with it", lesson="dreams", layer=layer.key, unit=unit)
 

@@ -29,7 +29,7 @@ _NOTES = "briefing_notes"
 _TOP_STORIES, _TOP_ENTITIES = 10, 10
 # "Lately" is the shortest of these stretches of days that holds enough articles to compare.
 _LATELY, _ENOUGH = (7, 30, 91, 365), 25
-_OFTEN = 0.2  # A name that is in this share of as many articles as the top name is a main one.
+_OFTEN = 3  # articles that must name each entity before their tones are compared
 
 
 @dataclass(frozen=True)
@@ -115,10 +115,11 @@ class Briefing:
             return []
         top = named.iloc[0]
         found = [(f"{top['name']} is named most, in {top['articles']:,} articles.", top, "newest")]
-        main = named[named["articles"] >= _OFTEN * top["articles"]].head(_TOP_ENTITIES)
-        if len(main) > 1 and main["tone"].min() < 0:
+        main = self.top_entities
+        if len(main) > 1 and main["tone"].min() < 0 and main["articles"].min() >= _OFTEN:
             worst = main.loc[main["tone"].idxmin()]
-            text = f"Of the main names, {worst['name']} comes off worst: tone {worst['tone']:+.2f}."
+            text = f"Of the {len(main)} named most, {worst['name']} comes off worst, "
+            text += f"with a tone of {worst['tone']:+.2f}."
             found.append((text, worst, "worst"))
         return [
             Sentence(text, replace(self.selection, entity=str(entity["name"])), order)

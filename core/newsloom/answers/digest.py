@@ -50,14 +50,16 @@ class Digest:
             until = f" to {self.until}" if self.until else " on"
             return f"No article is dated from {self.since}{until}."
         new, growing = len(self._events(self.new_stories)), len(self._events(self.growing_stories))
-        stories = "1 story" if new == 1 else f"{new:,} stories"
+        stories = {0: "no story", 1: "1 story"}.get(new, f"{new:,} stories")
         return (
             f"{self._answers.days.extent(self._now.mask)}: {stories} began, and {growing:,} grew."
         )
 
     @property
     def comparison(self) -> str:
-        """What the `before` columns count."""
+        """What the `before` columns count. Empty if nothing rose."""
+        if self.rising_words.empty and self.rising_entities.empty:
+            return ""
         return f"“Before” is counted in the {self._answers.days.extent(self._before)}."
 
     def lists(self, most: int) -> list[tuple[str, str, pd.DataFrame]]:

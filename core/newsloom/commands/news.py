@@ -94,5 +94,5 @@ def _digest_lines(answers: "Answers", digest: "Digest") -> Iterator[str]:
         yield "\nThe most negative"
     for own in digest.most_negative.to_dict("records"):
         yield f"{own['tone']:+.2f}  {own['headline']}  ({own['id']})"
-    if len(digest.rising_words) or len(digest.rising_entities):
+    if digest.comparison:
         yield f"\n{digest.comparison}"

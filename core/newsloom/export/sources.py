@@ -12,6 +12,7 @@ from newsloom.arrays import Bools
 from newsloom.corpus.articles import headlines
 
 _LISTED = 3  # articles for each statement
+_SEARCHED = 200  # articles that they are chosen from
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,12 @@ class Sources:
         """Add a selection's first few articles to `cited`, and give their number there, from 1."""
         if (selection, order) not in self._numbers:
             selected = self._answers.select(selection)
-            rows = selected.listed(order).index[:_LISTED].tolist()
+            rows = selected.listed(order).index[:_SEARCHED].tolist()
+            # A headline that holds the name or the word shows best why it is cited.
+            lines = headlines(self._run.stored_articles.iloc[rows], HEADLINE).str.casefold()
+            word = (selection.entity or title).casefold().split()[-1]
+            lacks = ~lines.str.contains(word, regex=False).to_numpy() & (order == "newest")
+            rows = [rows[place] for place in lacks.argsort(kind="stable")[:_LISTED]]
             self.cited.append(Source(title, self._articles(rows), len(selected) - len(rows)))
             self._numbers[selection, order] = len(self.cited)
         return self._numbers[selection, order]

@@ -18,7 +18,7 @@ _TABLE = 0.1  # Prose has a few digits in a hundred characters. At this share it
 _FORMULAIC = 0.25  # A story is routine if figures and templates leave it less than this weight,
 _RECURRING = 0.12  # or if its timeliness then leaves it less than this
 _SPREAD = 0.3  # and its days are scattered: 0 is one day, and 1 is as wide as the corpus.
-_SIZE_POWER = 0.65  # Twice the articles are less than twice the news.
+_SIZE_POWER = 0.7  # Twice the articles are less than twice the news.
 
 
 def timeliness(days: Floats, neighbours: Ints, cosines: Floats) -> Floats:

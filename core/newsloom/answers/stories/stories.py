@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 COLUMNS = ["story", "name", "headline", "articles", "first", "peak", "last", "tone"]
 COLUMNS += ["total", "routine", "id"]
 _SPARK_BARS = 40
+_TEMPLATE = 6  # articles of one wording; fewer may be updates of one report
 _AROUND_PEAK = 3  # days
 
 
@@ -61,7 +62,7 @@ class Stories:
             story=found["story"].fillna(-1).astype(int),
             day=self._days.days.to_numpy(),
             original=original,
-            templated=relatives > 1,
+            templated=relatives >= _TEMPLATE,
         )
 
     @property
