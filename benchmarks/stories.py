@@ -10,7 +10,7 @@ from benchmarks import output
 from benchmarks.corpora import Corpus, source
 from benchmarks.output import Options, mean, row, table
 from newsloom.analysis.clusters import b_cubed
-from newsloom.analysis.stories.grouping import group_stories
+from newsloom.analysis.stories.grouping import group_stories, subject_codes
 from newsloom.analysis.stories.groups import in_days
 from newsloom.arrays import Bools, Floats, Ints
 from newsloom.models.weighting import has_words
@@ -40,7 +40,10 @@ def grouping(options: Options) -> None:
         corpus = source(options, name).corpus()
         labels = pd.factorize(corpus.articles["label"])[0]
         parts = (labels >= 0, labels % 2 == 0, labels % 2 == 1)
-        codes = [corpus.codes(corpus.encoder(seed)) for seed in range(options.seeds)]
+        codes = [
+            subject_codes(corpus.encoder(seed).model_, corpus.counts)
+            for seed in range(options.seeds)
+        ]
         rival = _score(labels, _stories(corpus, corpus.baselines.lsa()), parts[0])
         began = time.process_time()
         found = [_stories(corpus, own) for own in codes]

@@ -41,7 +41,7 @@ def test_stories_of_every_size_are_found_with_or_without_dates(day):
 
 
 def test_the_same_words_a_year_later_are_another_story():
-    counts, codes, truth = planted([8, 5, 5, 5])
+    counts, codes, truth = planted([8, 30, 30])
     days = np.arange(len(truth)) % 2.0
     days[4:8] += 365
     truth[4:8] = 9
@@ -71,8 +71,7 @@ def test_closeness_of_sums_is_that_of_the_articles():
     likeness = one @ other / np.linalg.norm(one) / np.linalg.norm(other)
     likeness = (likeness + max((unit[:4] @ unit[4:].T).mean(), 0) ** 2) / 2
     gap = np.sqrt((np.subtract.outer(days[:4], days[4:]) ** 2).mean())
-    expected = likeness * (0.4 + 0.6 * np.exp(-gap / groups.fade_days))
-    expected *= 1 - 0.1 * groups.length
+    expected = likeness * (0.3 + (0.7 - 0.24 * groups.length) * np.exp(-gap / groups.fade_days))
     assert groups.closeness(np.array([0]), np.array([1])) == pytest.approx(expected, rel=1e-4)
 
 

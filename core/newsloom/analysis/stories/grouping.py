@@ -5,7 +5,7 @@ that it has links to, if that one is close enough. The bar falls from round to r
 merges come first, and what is left below the last bar stands alone.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -14,10 +14,11 @@ from scipy.sparse.csgraph import connected_components
 from newsloom.analysis.stories.groups import Groups, key_words, membership
 from newsloom.arrays import Bools, Floats, Ints, Sparse
 from newsloom.models.neighbours import dense_neighbours, sparse_neighbours
+from newsloom.models.rbm.network import StackedNetwork
 from newsloom.models.weighting import inverse_frequencies, tfidf
 
 _NEIGHBOURS = 15  # of each article by its words, and as many by its code
-_FIRST_BAR, _LAST_BAR = 0.9, 0.35
+_FIRST_BAR, _LAST_BAR = 0.9, 0.27
 _FALLING_ROUNDS = 12
 # Two stories on one subject are alike, but few of their articles' links cross between them. So
 # closeness is scaled by the share of the smaller group's links that lead to the other.
@@ -30,6 +31,14 @@ class Grouping:
     groups: Ints  # each article's, numbered from 0; many hold one article
     neighbours: Ints  # (articles that were not settled, `_NEIGHBOURS`): the nearest by their words
     cosines: Floats
+
+
+def subject_codes(encoder: StackedNetwork, counts: Sparse) -> Floats:
+    """The network's own codes, before an article's words are blended into them.
+
+    Stories weigh the words themselves. Counting them twice would split a story by its wording.
+    """
+    return replace(encoder, blend=None).encode(counts)
 
 
 def group_stories(

@@ -15,10 +15,10 @@ from newsloom.models.weighting import row_sums, with_values
 KEY_WORDS = 60
 _CODE_SHARE = 0.5  # of the likeness of two groups; their words give the rest
 _FADE_DAYS = 28  # in which the pull of a story falls to a third
-_FAR_APART = 0.4  # what is left of the likeness of two articles that are years apart
+_FAR_APART = 0.3  # what is left of the likeness of two articles that are years apart
 # Long articles on one subject have much in common, whatever their story, so their likeness counts
 # for less than that of headlines. With no dates to tell them apart, it counts for less again.
-_LONG, _LONG_UNDATED = 0.9, 0.75
+_LONG, _LONG_UNDATED = 0.76, 0.6
 
 
 @kernel
@@ -133,9 +133,9 @@ class Groups:
         mean, square = (self.times[:, 1:] / np.maximum(dated, 1)[:, None]).T
         # The root mean square of the days between an article of one and an article of the other.
         gap = np.sqrt(np.maximum(square[ones] + square[others] - 2 * mean[ones] * mean[others], 0))
-        nearness = _FAR_APART + (1 - _FAR_APART) * np.exp(-gap / self.fade_days)
         with_dates, without = (1 - (1 - own) * self.length for own in (_LONG, _LONG_UNDATED))
-        return np.where(dated[ones] * dated[others] > 0, nearness * with_dates, without)
+        nearness = _FAR_APART + (with_dates - _FAR_APART) * np.exp(-gap / self.fade_days)
+        return np.where(dated[ones] * dated[others] > 0, nearness, without)
 
 
 @kernel

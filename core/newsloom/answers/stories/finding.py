@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from newsloom.analysis.stories import ranking
-from newsloom.analysis.stories.grouping import group_stories
+from newsloom.analysis.stories.grouping import group_stories, subject_codes
 from newsloom.analysis.stories.groups import in_days, key_words, membership, pair_products
 from newsloom.answers.stories.naming import headline_words, story_names
 from newsloom.arrays import Floats, Ints, Sparse
@@ -118,7 +118,8 @@ class Finding:
         seen = row_sums(run.counter.for_models(tfidf(counts, inverse_frequencies(counts)).power(2)))
         coded = np.where(run.trained_on[rows], 1, seen)
         settled = self.table.loc[old, "story"].to_numpy()
-        found = group_stories(counts, run.codes[rows], days, coded, settled)
+        codes = subject_codes(run.encoder, run.counter.for_models(counts))
+        found = group_stories(counts, codes, days, coded, settled)
         numbers = self._numbers(found.groups, settled)
 
         batch = self.table[["arrived", "joined"]].to_numpy().max(initial=-1) + 1
