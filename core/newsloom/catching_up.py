@@ -26,6 +26,7 @@ PER_TEXT: list[PerText] = [TONE_TABLE, POSSIBLE_NAMES]
 PER_PROJECT: list[Callable[[Store, pd.DataFrame], None]] = [store_index]
 # Called with all of a run's articles.
 PER_RUN: list[Callable[[Answers], None]] = [
+    lambda answers: answers.topics.edit.adopt_old_names(),
     lambda answers: answers.topics.store_names(),
     lambda answers: answers.stories.store(),
     store_entities,

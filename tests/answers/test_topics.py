@@ -120,3 +120,11 @@ def test_more_of_the_same_news_is_placed_and_renames_nothing(project, news):
     topics = project.answers().topics
     assert np.mean(topics.numbers[len(news) :] >= 0) > 0.85
     assert topics.staleness() is None and topics.names == names
+
+
+def test_a_name_from_the_first_release_carries_over_too(project):
+    project.edits.name_unit(1, "topics", of_sector(project, "Airlines"), "Flying")
+    project.train(seed=1, n_topics=8, **SMALL)
+    for run in (1, 2):
+        assert [*project.answers(run).topics.given.values()] == ["Flying"]
+    assert project.answers().topics.names[of_sector(project, "Airlines")] == "Flying"

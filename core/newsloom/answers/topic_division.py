@@ -48,8 +48,9 @@ class Division:
         self.topics = [
             Topic(self._rows(unit), (unit,)) for unit in range(len(run.topic_model.units))
         ]
-        for unit, name in run.store.edits.unit_names(run.number, "topics").items():
-            self.topics[unit].given = name
+        old_names = run.store.edits.unit_names(run.number, "topics")  # as version 0.1 kept them
+        for unit, topic in enumerate(self.topics):
+            topic.given = old_names.get(unit, "")
         self._moves: list[Callable[[Ints, Sparse], Ints]] = []
         self.applied = [self._apply(edit) for edit in edits]
         self.shown = [topic for topic in self.topics if topic.shown]

@@ -6,10 +6,12 @@ from contextlib import contextmanager, suppress
 import numpy as np
 import pandas as pd
 
-from newsloom.answers.topic_division import Edit, Words
+from newsloom.answers.topic_division import Division, Edit, Words
 from newsloom.answers.topics import EDITS, Topics
 from newsloom.arrays import Bools, Ints, top_indices
 from newsloom.errors import NewsloomError
+from newsloom.runs.folder import RunFolder
+from newsloom.runs.run import Run
 from newsloom.storage.edits import checked_name
 from newsloom.storage.files import DiskError
 
@@ -102,6 +104,24 @@ class TopicEdits:
             if not -len(edits) <= edit < len(edits):
                 raise NewsloomError("There is no such edit of the topics to undo.")
             del edits[edit]
+
+    def adopt_old_names(self) -> None:
+        """Version 0.1 kept names by run and number. Make edits of them, so that they carry over."""
+        store = self._run.store
+        for folder in RunFolder.all_in(store):
+            if not (names := store.edits.unit_names(folder.number, "topics")):
+                continue
+            with suppress(NewsloomError):  # A damaged run says so when it is opened.
+                run = Run(store, folder)
+                old = Division(run, run.topics, [])
+                with self._editing() as edits:
+                    edits[:0] = [
+                        {"kind": "name", "topics": [old.written(old.profile(own))], "name": name}
+                        for own in old.topics
+                        if (name := own.given)
+                    ]
+                for unit in names:
+                    store.edits.name_unit(folder.number, "topics", unit, "")
 
     @contextmanager
     def _editing(self) -> Iterator[list[Edit]]:

@@ -16,6 +16,8 @@ from newsloom.cached import Cached
 from newsloom.corpus.articles import headlines
 from newsloom.models.weighting import tfidf
 from newsloom.runs.run import Run
+from newsloom.storage.files import loading
+from newsloom.storage.layout import DATABASE
 
 if TYPE_CHECKING:
     from newsloom.answers.topic_edits import TopicEdits
@@ -55,9 +57,12 @@ class Topics:
     def division(self) -> Division:
         """The same object until the topics are edited: an input for `Cached`."""
         edits = self.run.store.edits.version(EDITS)
-        return self._division.get(
-            lambda: Division(self.run, self._unedited, json.loads(edits or "[]")), edits
-        )
+
+        def divide() -> Division:
+            with loading(self.run.store.folder / DATABASE):
+                return Division(self.run, self._unedited, json.loads(edits or "[]"))
+
+        return self._division.get(divide, edits)
 
     @property
     def edit(self) -> "TopicEdits":

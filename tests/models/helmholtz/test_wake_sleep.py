@@ -9,6 +9,8 @@ from scipy.special import logsumexp
 from scipy.stats import binom
 
 from newsloom.models.compute.optimiser import Optimiser
+from newsloom.models.helmholtz.joining import without_a_twin
+from newsloom.models.helmholtz.reweighting import reweighted_states
 from newsloom.models.helmholtz.wake_sleep import Networks, Phase
 from tests.planted import finite_differences
 
@@ -105,3 +107,34 @@ def test_sleep_tightens_the_bound_and_leaves_generation_alone(networks):
         networks.sleep(256, optimiser, 0.03, rng)
     assert gap() < before / 10
     assert np.array_equal(networks.odds, odds)
+
+
+def test_rare_words_are_summed_as_exactly_as_common_ones():
+    rng = np.random.default_rng(0)
+    odds = rng.lognormal(-6, 2, (3, 500))
+    networks = Networks(np.array([0.3, 0.6]), odds, np.zeros((500, 2)), np.zeros(2), 8)
+    counts = networks.dream(STATES, rng)
+    total = STATES @ odds[:-1] + odds[-1]
+    exact = binom.logpmf(counts.toarray(), 8, total / (1 + total)).sum(axis=1)
+    assert 0.2 < np.mean(odds.sum(axis=0) < 0.02) < 0.8
+    assert np.allclose(networks.log_likelihood(counts, STATES), exact, atol=0.005)
+    exposure = np.column_stack([STATES, np.ones(4)]).T @ (8 / (1 + total))
+    assert np.allclose(networks.generative_gradient(counts, STATES)[1], exposure, rtol=4e-4)
+
+
+@pytest.mark.parametrize("row", [0, 5, 26])
+def test_reweighted_states_follow_the_exact_posterior_whatever_recognition_says(networks, row):
+    joint = (exact_log_likelihood(networks) + log_bernoulli(networks.prior))[row]
+    counts = sparse.csr_matrix(np.tile(COUNTS[row], (4000, 1)))
+    wrong = np.tile([0.99, 0.01], (4000, 1))
+    states = reweighted_states(networks, counts, wrong, np.random.default_rng(0), draws=150)
+    seen = np.bincount((states @ [2, 1]).astype(int), minlength=4) / 4000
+    assert np.allclose(seen, np.exp(joint - logsumexp(joint)), atol=0.03)
+
+
+def test_the_two_most_alike_units_are_the_ones_joined():
+    words = np.array([[9, 1, 1, 1], [1, 9, 1, 1], [8, 1, 1, 2], [1, 1, 9, 1], [1, 1, 1, 1]]) / 100
+    before = Networks(np.full(4, 0.25), words, np.eye(4), np.zeros(4), 8)
+    after = without_a_twin(before, np.array([0.3, 0.2, 0.1, 0.2]))
+    assert np.allclose(after.odds, [0.75 * words[0] + 0.25 * words[2], *words[[1, 3, 4]]])
+    assert np.allclose(after.prior, [1 - 0.75**2, 0.25, 0.25])

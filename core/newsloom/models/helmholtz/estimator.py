@@ -30,11 +30,12 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         to `fit`, and "random" as the paper does
     rule : "reweighted" wake-sleep, or the paper's "plain" rule
     n_starts : the starts to try; the one with the lowest bound is kept. Default: 3, or 1 if plain
-    steps : wake-sleep updates; 0 leaves the start as it is. Default: 80, or 400 from random
+    steps : wake-sleep updates; 0 leaves the start as it is. Default: 80, or 300 from random
+        (400 by the plain rule)
     weighting : "tfidf" weights words and evens out the articles' lengths; "none" is the paper's
     background : whether an always-on unit takes the words that all topics share
     spare_units : units trained beyond `n_topics`. Those that articles would miss least go unused
-    learning_rate : the share of the way that a wake phase moves the odds. Default: 0.025, or 0.3
+    learning_rate : the share of the way that a wake phase moves the odds. Default: 0.035, or 0.3
         from random; for the plain rule 0.1, or 0.2
     random_state : the seed, or a NumPy `RandomState` or `Generator`
 

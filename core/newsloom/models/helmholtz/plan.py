@@ -11,7 +11,7 @@ from newsloom.arrays import Floats, Ints, Sparse, unit_rows
 from newsloom.models.helmholtz import start
 from newsloom.models.helmholtz.topic_count import most_topics, separations
 from newsloom.models.helmholtz.topic_model import TopicInputs, TopicModel
-from newsloom.models.helmholtz.trainer import JOINING_ENDS, WakeSleepTrainer
+from newsloom.models.helmholtz.trainer import WakeSleepTrainer
 from newsloom.models.helmholtz.wake_sleep import Networks
 from newsloom.models.neighbours import or_self, sparse_neighbours
 from newsloom.models.weighting import inverse_frequencies, presence, tfidf
@@ -23,15 +23,18 @@ _REPLICAS = 8
 # By whether the start is random, and the rule: the steps, generation's rate and recognition's.
 # From a good start, longer steps would forget the rare words faster than they learn anything.
 _PACES = {
-    (False, "reweighted"): (80, 0.025, 0.02),
+    (False, "reweighted"): (80, 0.035, 0.02),
     (False, "plain"): (80, 0.1, 0.05),
-    (True, "reweighted"): (400, 0.3, 0.05),
+    (True, "reweighted"): (300, 0.3, 0.05),
     (True, "plain"): (400, 0.2, 0.05),
 }
 _STARTS = {"reweighted": 3, "plain": 1}
 _JUDGED = 2000  # articles on which starts are compared
-_TRIAL = JOINING_ENDS + 0.05  # the share of its steps after which a random start is judged
-_BLENDED = 5  # an article's nearest, from which two are drawn
+# An article is blended with two of this many neighbours. The nearest few are often one thread or
+# story, which would hold each other in the wrong topic.
+_BLENDED = 30
+_GATHERED = 15  # neighbours that a code is drawn towards
+_SMOOTHED = 10  # neighbours that an article's place in the LSA is averaged over
 # A word in this many articles keeps a quarter of its mean in the background, and a rarer one up to
 # half. Otherwise a topic that happened to see it would take it all, and new articles would suffer.
 _RARE_HOLDERS = 20
@@ -72,13 +75,13 @@ class Plan:
         if self._random:
             networks = start.random_start(self._inputs, *shape, rng)
         else:
-            clusters = start.clusters_of(self._points, self.units, rng)
+            clusters = start.clusters_of(self._gathered, self.units, rng)
             networks = start.informed_start(self._inputs, clusters, *shape)
         rates = (self._rate, self._recognition_rate)
         trainer = WakeSleepTrainer(networks, self._inputs, *rates, self.steps, rng, surplus=surplus)
         trainer.reweighted = self._reweighted
         if self._machine.weighting == "tfidf" and (self._reweighted or not self._random):
-            trainer.neighbours = self._neighbours[0][:, :_BLENDED]
+            trainer.neighbours = self._neighbours[0]
         if self._machine.background and self._reweighted and not self._random:
             holders = np.bincount(self._counts.indices, minlength=len(self._mean))
             kept = 0.5 * _RARE_HOLDERS / (_RARE_HOLDERS + holders)
@@ -88,8 +91,9 @@ class Plan:
     def best_trainer(self, stopped: Callable[[], bool]) -> WakeSleepTrainer:
         """A trainer at the start with the lowest bound, before its first update.
 
-        Random starts all look alike at first, so each is trained for a while to be judged. Under
-        the reweighted rule they begin with surplus units, so that few subjects have to share one.
+        Random starts all look alike, so each is judged by training it to the end; the best is then
+        repeated exactly, to be watched. Under the reweighted rule they begin with surplus units,
+        so that few subjects have to share one.
         """
         crowded = self._random and self._reweighted and self.steps > 0
         surplus = start.surplus(self.units) if crowded else 0
@@ -99,7 +103,7 @@ class Plan:
 
         def bound(rng: np.random.Generator) -> float:
             trainer = self.trainer(deepcopy(rng), surplus)
-            while self._random and trainer.done < _TRIAL * self.steps and not stopped():
+            while self._random and trainer.done < self.steps and not stopped():
                 trainer.step()
             return trainer.networks.bound(self._inputs[:_JUDGED])
 
@@ -118,14 +122,23 @@ class Plan:
     @cached_property
     def _neighbours(self) -> tuple[Ints, Floats]:
         """Fewer than a small topic has articles."""
-        near = int(np.clip(self._counts.shape[0] // (3 * self._rough_units), 1, 10))
+        near = int(np.clip(self._counts.shape[0] // (3 * self._rough_units), 1, _BLENDED))
         ids, cosines = sparse_neighbours(self._vectors, near)
         return or_self(ids), cosines
 
     @cached_property
     def _points(self) -> Floats:
-        """What an informed start clusters."""
+        """A place for each article, of length one."""
         if self._codes is not None:
             return unit_rows(self._codes)
         size = max(10, 3 * self._rough_units)
-        return start.smoothed_lsa(self._vectors, self._neighbours, size, self._rng)
+        ids, cosines = (own[:, :_SMOOTHED] for own in self._neighbours)
+        return start.smoothed_lsa(self._vectors, (ids, cosines), size, self._rng)
+
+    @cached_property
+    def _gathered(self) -> Floats:
+        """What an informed start clusters. The LSA is smoothed already."""
+        if self._codes is None:
+            return self._points
+        near = int(np.clip(len(self._codes) // (6 * self.units), 1, _GATHERED))
+        return start.gathered_codes(self._points, near)

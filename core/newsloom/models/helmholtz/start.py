@@ -7,9 +7,11 @@ from newsloom.arrays import Floats, Ints, Sparse, unit_rows
 from newsloom.models.helmholtz.wake_sleep import Networks
 from newsloom.models.k_means import ever_fewer
 from newsloom.models.lsa import lsa
+from newsloom.models.neighbours import dense_neighbours, or_self
 
 # K-means begins with three times the clusters that are wanted, or this many more if that is fewer.
 _MOST_SURPLUS = 40
+_GATHERING_ROUNDS = 8
 _CLUSTERED = 12_000  # articles that decide the centres; the rest join the nearest
 
 
@@ -62,12 +64,25 @@ def smoothed_lsa(
     vectors: Sparse, neighbours: tuple[Ints, Floats], size: int, rng: np.random.Generator
 ) -> Floats:
     """A small LSA, in which each article stands where its neighbours do."""
-    ids, cosines = neighbours
+    return _averaged(unit_rows(lsa(vectors, size, rng)), *neighbours, rounds=1)
+
+
+def gathered_codes(codes: Floats, near: int) -> Floats:
+    """Codes drawn towards their `near` nearest, so that clusters part where articles are sparse."""
+    points = unit_rows(codes - codes.mean(axis=0))
+    ids = or_self(dense_neighbours(points, near)[0])
+    return _averaged(points, ids, np.ones(ids.shape, np.float32), _GATHERING_ROUNDS)
+
+
+def _averaged(points: Floats, ids: Ints, weights: Floats, rounds: int) -> Floats:
     starts = np.arange(len(ids) + 1) * ids.shape[1]
     links = sparse.csr_matrix(
-        (np.maximum(cosines, 1e-3).ravel(), ids.ravel(), starts), shape=(len(ids), len(ids))
+        (np.maximum(weights, 1e-3).ravel(), ids.ravel(), starts), shape=(len(ids), len(ids))
     )
-    return unit_rows((links + links.T) @ unit_rows(lsa(vectors, size, rng)))
+    links += links.T
+    for _ in range(rounds):
+        points = unit_rows(links @ points)
+    return points
 
 
 def clusters_of(points: Floats, count: int, rng: np.random.Generator) -> Ints:

@@ -13,7 +13,7 @@ from newsloom.models.training import annealed, batches
 
 _BATCH = 256
 # Shares of the steps: surplus units are joined between the first two; the third ends blending.
-_JOINING_STARTS, JOINING_ENDS, _BLENDING_ENDS = 0.2, 0.5, 0.7
+_JOINING_STARTS, _JOINING_ENDS, _BLENDING_ENDS = 0.2, 0.5, 0.7
 _USE_PROBE = 2000  # articles on which the units' use is counted
 
 
@@ -62,7 +62,7 @@ class WakeSleepTrainer:
         """Sleep, then wake: recognition has to learn something before it is any use."""
         dreamt, seen = self.sleep(), self.wake()
         self.done += 1
-        left = np.interp(self._share, [_JOINING_STARTS, JOINING_ENDS], [self.surplus, 0])
+        left = np.interp(self._share, [_JOINING_STARTS, _JOINING_ENDS], [self.surplus, 0])
         self.join_down_to(self._units + int(np.ceil(left)))
         return dreamt, seen
 
