@@ -112,8 +112,8 @@ def _trials(evaluation: Evaluation) -> None:
         st.subheader("How many topics?", anchor=False)
         st.caption(
             f"Each number is tried on up to {SWEEP_ARTICLES:,} articles, without labels. The "
-            "suggestion has the best separation: how much more often than chance an article and "
-            "those most like it share a topic."
+            "suggestion has the best separation: like articles share a topic, and each is far from "
+            "the next topic. Training chooses its number in the same way."
         )
         if (sizes := trials.sizes) is None:
             _on_request("Try several numbers", trials.sweep)
@@ -127,7 +127,7 @@ def _trials(evaluation: Evaluation) -> None:
     with right:
         st.subheader("Does each topic return?", anchor=False)
         st.caption(
-            f"The topics are trained again with {SEEDS} other seeds. One returns if a new topic "
+            f"Both models are trained with {SEEDS} other seeds. A topic returns if a new one "
             f"overlaps it by {SAME_TOPIC:.0%}: the articles in both, out of those in either. Be "
             "wary of one that does not."
         )

@@ -145,7 +145,8 @@ def _curves(used: Settings, status: Status, topics: list[str]) -> None:
         "The topics",
         anchor=False,
         help="The Helmholtz machine is trained by wake-sleep. Its free energy is an upper bound on "
-        "how surprised it is by an article. Both curves are in nats a word, and lower is better.",
+        "how surprised it is by an article. Both curves are in nats a word, on held-out articles "
+        "(by the paper's rule, or in a tiny corpus, on training ones). Lower is better.",
     )
     first, second, words = st.columns([1, 1, 2])
     with first:

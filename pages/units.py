@@ -4,7 +4,17 @@ import streamlit as st
 
 from newsloom.answers.unit_layer import RELEVANCE, UnitLayer
 from newsloom.charts import plots
-from pages.parts import address, cards, current, navigation, outputs, text, unit_lists
+from pages.parts import (
+    address,
+    cards,
+    current,
+    navigation,
+    notices,
+    outputs,
+    text,
+    topic_edits,
+    unit_lists,
+)
 
 _PAGE, _BARS, _HEADLINES = 5, 12, 4
 _LAYER_HELP = (
@@ -35,6 +45,7 @@ def show() -> None:
         )
     if key.startswith("rbm-") and answers.units.dense:
         text.notice(_DENSE)
+    notices.show()
     _heading(layer, unit, low_end)
     views = {
         unit_lists.WORDS: _words,
@@ -61,6 +72,8 @@ def _heading(layer: UnitLayer, unit: int, low_end: bool) -> None:
                 if st.form_submit_button("Save"):
                     layer.rename(unit, name)
                     st.rerun()
+        if layer.key == "topics":
+            topic_edits.controls(layer.answers, unit)
         navigation.link("map", "On the map", colour="unit", layer=layer.key, unit=unit)
         if layer.key == "topics":
             navigation.link("stories", "Its stories", topic=unit, story=None)

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from newsloom.answers.evaluation import Evaluation
     from newsloom.answers.polarity import PolarityResults
     from newsloom.answers.selection import Selected, Selection
+    from newsloom.answers.topic_edits import TopicEdits
     from newsloom.answers.words import WordPreview
 
 # What `Project` takes and returns. Pages and commands get these names here.
@@ -314,6 +315,14 @@ class Project(collection.Collection):
         if count < 1:
             raise NewsloomError(f"Ask for 1 word or more, not {count}.")
         return self.answers(run).units.layer(layer).overview(1.0 if raw else RELEVANCE, count)
+
+    def topics(self, run: int | None = None) -> pd.DataFrame:
+        """A row a `topic`, with its `name`, a typical `headline` and its number of `articles`."""
+        return self.answers(run).topics.table()
+
+    def topic_edits(self, run: int | None = None) -> "TopicEdits":
+        """Merge, split, hide and start topics. The numbers are this run's."""
+        return self.answers(run).topics.edit
 
     def name_unit(
         self, unit: int, name: str, layer: str = "topics", run: int | None = None

@@ -8,6 +8,7 @@ import streamlit as st
 
 from newsloom.charts.layers import topic_colour
 from newsloom.charts.style import GREY
+from newsloom.lessons.material import CLASS_SEED
 from pages.parts import address
 
 T = TypeVar("T")
@@ -54,7 +55,7 @@ def setting(
 
 
 def seed() -> int:
-    return setting("lesson_seed", "Seed", range(100), width=80)
+    return setting("lesson_seed", "Seed", range(100), CLASS_SEED, width=80)
 
 
 def switch(name: str, label: str, choices: Mapping[str, str]) -> str:

@@ -11,7 +11,7 @@ import streamlit as st
 from newsloom.answers.selection import ORDERS, Selected
 from newsloom.charts.style import FAINT
 from newsloom.charts.timeline import brushed_days
-from pages.parts import address, cards, outputs, picks, selection
+from pages.parts import address, cards, outputs, picks, selection, topic_edits
 
 _LISTED, _GROUPS = 8, 10
 Part = Callable[[Selected], None]
@@ -62,6 +62,8 @@ def _heading(selected: Selected) -> None:
         st.html(f'<div class="nl-facts nl-total"><b role="status">{count}</b>{tone}</div>')
         if len(selected):
             outputs.download(selected.table, "selection")
+        if len(selected) and selected.selection:
+            topic_edits.from_selection(selected)
 
 
 def _tabs(selected: Selected, parts: Mapping[str, Part], leave_out: Sequence[str]) -> None:

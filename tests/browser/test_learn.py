@@ -1,5 +1,6 @@
 """The class plan, followed in Chromium on a projector's screen."""
 
+import re
 import shutil
 from urllib.parse import urlsplit
 
@@ -7,7 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from newsloom import Project
+from newsloom.lessons.material import SECTORS
 from tests.browser.driver import CHROMIUM, browsing, choose, serving, settle, visit
+from tests.lessons.industries import found
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
 
@@ -57,10 +60,14 @@ def step_through(page, *titles):
 
 
 def play(page):
+    """To about update 60."""
     page.get_by_role("button", name="Play").click()
-    expect(page.get_by_text("Each unit's words, at update 0")).to_have_count(0)
-    says(page, "Training")
+    expect(page.get_by_text(re.compile(r"words, at update ([5-9]\d|\d{3})"))).to_have_count(1)
     press(page, "Pause")
+    says(page, "Training")
+    return [
+        line.split(maxsplit=1)[1].split(", ") for line in page.locator(".nl-unit").all_inner_texts()
+    ]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -72,7 +79,10 @@ def test_the_class_plan_needs_no_project_no_scrolling_and_no_other_host(app, sch
         settle(page)
         says(page, "1 of 6")
         start = page.locator(".nl-units").inner_text()
-        play(page)
+        for name, stage in (("Wake-sleep", "Wake 2 of 4"), ("CD-1", "2 of 6")):  # the warm-up
+            switch(page, name)
+            step_through(page, stage)
+        assert found(play(page)) == set(SECTORS)
         step_through(page, *(f"{stage} of 6" for stage in range(1, 7)))
         trained = page.locator(".nl-units").inner_text()
         assert trained != start
@@ -90,12 +100,14 @@ def test_the_class_plan_needs_no_project_no_scrolling_and_no_other_host(app, sch
         says(page, "20,000 chains")
 
         switch(page, "Wake-sleep")
-        play(page)
+        assert found(play(page)) == set(SECTORS)
         step_through(
             page, *(f"{phase} {n} of 4" for phase in ("Wake", "Sleep") for n in (1, 2, 3, 4))
         )
-        choose(page, "Phases", "Sleep only")
-        says(page, "Sleep 1 of 4")
+        for phases in ("Wake only", "Sleep only"):
+            press(page, "Rewind")
+            choose(page, "Phases", phases)
+            assert found(play(page)) != set(SECTORS)
 
         switch(page, "Dreams")
         page.locator(".nl-diagram [data-key='2']").click()
@@ -108,11 +120,12 @@ def test_the_class_plan_needs_no_project_no_scrolling_and_no_other_host(app, sch
 
         for name in ("Through the stack", "Replay the codes", "Code", "Replay the topics"):
             switch(page, name)
-        says(page, "Informed start")
+        says(page, "Random start")
         for name in (
             "Experiments",
             "Too few, too many units",
             "Counts or binary",
+            "Reweighting",
             "A poor optimum",
         ):
             switch(page, name)

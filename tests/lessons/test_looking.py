@@ -172,7 +172,7 @@ def test_the_other_findings_say_what_their_panels_show(material, seed):
     assert figures(optimum)[:2] == pytest.approx(last(optimum), abs=0.006)
     for finding, claim in ((binary, "much the same topics"), (optimum, "much the same topics")):
         one, other = ({w[0] for w in own} for own in list(finding.panels.values())[:2])
-        assert (claim in finding.text) == (figures(finding)[-1] >= 0.8)
+        assert (claim in finding.text) == (figures(finding)[-1] >= 0.9)
         assert claim not in finding.text or len(one & other) >= 2
 
     bag = experiments.bag_of_words(material, seed)

@@ -1,6 +1,6 @@
 """The few hundred articles and words that the lessons' small models learn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,8 @@ from newsloom.text.vectorizer import Vectorizer
 
 # Four subjects are few enough to see each one's unit at a glance.
 SECTORS = ("Airlines", "Banking", "Carmakers", "Energy")
+# The seed that the lessons open on. With most, CD-1's six units leave out one of the four subjects.
+CLASS_SEED = 28
 _WORDS = 400
 FEWEST_ARTICLES, _MOST = 30, 1000
 _LONGEST = 1000  # characters read of each article
@@ -26,11 +28,13 @@ class Material:
     counts: Sparse
     words: list[str]
     vectorizer: Vectorizer
+    built_in: bool = False
 
     @classmethod
-    def sample(cls) -> "Material":
+    def sample(cls, every_sector: bool = False) -> "Material":
         articles = pd.DataFrame(sample_records(1200, stories=False))
-        return cls.of_articles(articles[articles["sector"].isin(SECTORS)], Settings())
+        articles = articles[articles["sector"].isin(SECTORS) | every_sector]
+        return replace(cls.of_articles(articles, Settings()), built_in=True)
 
     @classmethod
     def of_project(cls, project: Project) -> "Material":

@@ -17,7 +17,8 @@ from newsloom.models.helmholtz.reweighting import DRAWS
 from newsloom.models.progress import Progress
 
 _TOPICS = len(SECTORS)
-_STARTS = 6
+_STARTS, _MANY_TOPICS = 6, 8
+_AGREED = 0.9  # the adjusted Rand index from which two groupings count as the same
 _EVEN = 0.6  # A spare unit is on in its rarest topic this often, against its commonest.
 _FREE_ENERGY = "free energy a word"
 # The two rules are raced from this many starts, and measured at these intervals.
@@ -72,7 +73,7 @@ def counts_or_binary(material: Material, seed: int) -> Finding:
     counts = material.counts
     repeats = 1 - counts.nnz / counts.sum()
     agreement = adjusted_rand_score(*(fit.machine.labels_ for fit in fits.values()))
-    if agreement >= 0.8:
+    if agreement >= _AGREED:
         moral = "Here, which words occur is enough to find much the same topics."
     else:
         moral = "They differ, but so can two random starts: try other seeds before you judge."
@@ -87,17 +88,20 @@ def counts_or_binary(material: Material, seed: int) -> Finding:
 
 
 def local_optimum(material: Material, seed: int) -> Finding:
-    tries = [_fit(material, _TOPICS, seed * _STARTS + offset) for offset in range(_STARTS)]
+    """Four of the sample's industries are too easy to go wrong on, so this takes all eight."""
+    material = Material.sample(every_sector=True) if material.built_in else material
+    tries = [_fit(material, _MANY_TOPICS, seed * _STARTS + offset) for offset in range(_STARTS)]
     best, *_, worst = sorted(tries, key=lambda fit: fit.curve[STEPS])
-    informed = _fit(material, _TOPICS, seed, init="lsa")
+    informed = _fit(material, _MANY_TOPICS, seed, init="lsa")
     agreement = adjusted_rand_score(best.machine.labels_, worst.machine.labels_)
-    if agreement < 0.8:
+    if agreement < _AGREED:
         moral = "they settled on different topics, so compare their words"
     else:
         moral = "this time even the worst found much the same topics, so try another seed"
     text = (
-        f"Where wake-sleep settles depends on where it starts. {_STARTS} random starts end between "
-        f"{best.energy:.2f} and {worst.energy:.2f} nats a word, and the informed start at "
+        f"Where wake-sleep settles depends on where it starts. {_STARTS} random starts of "
+        f"{_MANY_TOPICS} units end "
+        f"between {best.energy:.2f} and {worst.energy:.2f} nats a word, and the informed start at "
         f"{informed.energy:.2f}. The best and the worst agree by {agreement:.2f}, where 1 is the "
         f"same grouping: {moral}."
     )

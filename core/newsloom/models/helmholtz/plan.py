@@ -132,8 +132,9 @@ class Plan:
         if self._codes is not None:
             return unit_rows(self._codes)
         size = max(10, 3 * self._rough_units)
-        ids, cosines = (own[:, :_SMOOTHED] for own in self._neighbours)
-        return start.smoothed_lsa(self._vectors, (ids, cosines), size, self._rng)
+        ids, cosines = self._neighbours
+        nearest = ids[:, :_SMOOTHED], cosines[:, :_SMOOTHED]
+        return start.smoothed_lsa(self._vectors, nearest, size, self._rng)
 
     @cached_property
     def _gathered(self) -> Floats:

@@ -172,8 +172,8 @@ class Phrases:
 
 def _akin(short: str, long: str) -> bool:
     """Stems are akin if one holds the other, or if they part only at the short one's end."""
-    if not short.isascii():
-        return short in long
+    if short in long and (len(short) > 4 or not short.isascii()):
+        return True
     return short == long or (len(short) > 3 and long.startswith(short[: max(len(short) - 1, 4)]))
 
 
