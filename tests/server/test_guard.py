@@ -209,6 +209,14 @@ def test_where_the_system_cannot_tell_the_browser_gets_the_key_by_a_private_file
     assert not page.exists()
 
 
+def test_the_page_that_asks_for_the_key_keeps_the_address_as_text(port):
+    connection = HTTPConnection("127.0.0.1", port)
+    connection.request("GET", '/map?q="><b>{0}&key=old', headers={"Via": "1.1 proxy"})
+    page = connection.getresponse().read().decode()
+    connection.close()
+    assert 'name="q" value="&quot;&gt;&lt;b&gt;{0}"' in page and "old" not in page
+
+
 def wait_for(condition):
     deadline = time.monotonic() + 120
     while not condition():

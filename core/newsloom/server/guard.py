@@ -6,6 +6,7 @@ from one of the owner's own processes. Every other request gets HTTP 403.
 
 import re
 import secrets
+from html import escape
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
@@ -21,13 +22,13 @@ OWN_NAMES = ("127.0.0.1", "localhost", "::1")
 # A proxy speaks for someone else, even if the owner runs it. The server also takes a client's
 # address from X-Forwarded-For, so with that header anyone could name a connection of the owner's.
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
-_REFUSAL = f"""<!doctype html>
+_REFUSAL = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Newsloom is private</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <body style="font: 16px/1.5 system-ui; max-width: 30em; margin: 20vh auto; padding: 0 1em">
 <h1>Newsloom is private</h1>
 <p>Paste the key from the terminal in which Newsloom was started. It is new at every start.</p>
-<form><label>Key <input name="{KEY_PARAMETER}" size="34" autocomplete="off" required autofocus>
+<form>{view}<label>Key <input name="{key}" size="34" autocomplete="off" required autofocus>
 </label> <button>Open</button></form></body></html>"""
 
 
@@ -99,4 +100,10 @@ async def _refuse(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] == "websocket":
         await send({"type": "websocket.close"})  # Before the handshake, this is sent as a 403.
     else:
-        await HTMLResponse(_REFUSAL, 403, {"Cache-Control": "no-store"})(scope, receive, send)
+        view = "".join(  # The form leads on to the address that was asked for.
+            f'<input type="hidden" name="{escape(name)}" value="{escape(value)}">'
+            for name, value in HTTPConnection(scope).query_params.items()
+            if name != KEY_PARAMETER
+        )
+        page = _REFUSAL.format(view=view, key=KEY_PARAMETER)
+        await HTMLResponse(page, 403, {"Cache-Control": "no-store"})(scope, receive, send)
