@@ -64,6 +64,8 @@ class Project(collection.Collection):
         self._answers: dict[int, Answers] = {}
         self._words = Cached["WordPreview"]()
         self._finder = Cached[Finder]()
+        if self.migrated:
+            self._arrived(None)
 
     def __repr__(self) -> str:
         return f"Project({os.fspath(self.folder)!r})"
@@ -104,7 +106,7 @@ class Project(collection.Collection):
         """
         if not (self.run_numbers() and len(self.ids)):
             return
-        with suppress(DiskError):
+        with suppress(DiskError, DamageError):
             if self.run(run).known.any():
                 catching_up.with_run(self.answers(run))
 

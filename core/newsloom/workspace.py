@@ -44,7 +44,7 @@ def new_project_folder(name: str) -> Iterator[Path]:
 def sample_project() -> Project:
     """The app's project of the built-in sample alone. It is made only if there is none yet."""
     with FileLock(private_folder("work") / "sample.lock"):  # A double click asks twice at once.
-        for folder in project_folders():
+        for folder in project_folders("sample*"):
             with suppress(NewsloomError):
                 if [
                     own.invented for own in Project(folder).import_log.all() if not own.removed

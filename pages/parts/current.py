@@ -11,7 +11,7 @@ from newsloom.workspace import project_folders, sample_project
 from pages.parts import address, navigation
 
 
-@st.cache_resource(max_entries=3, show_spinner=False)
+@st.cache_resource(max_entries=3, show_spinner="Opening the project")
 def _opened(folder: Path) -> Project:
     """Shared by all tabs, so that a run's arrays are loaded once."""
     return Project(folder)

@@ -12,7 +12,7 @@ from pages.parts import address, current, navigation, text
 
 def _title(folder: Path) -> str:
     try:
-        return Project(folder).name
+        return str(Project.about_at(folder)["name"])
     except NewsloomError:
         return f"{folder.name} (cannot be opened)"
 

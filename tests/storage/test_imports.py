@@ -190,7 +190,7 @@ def test_a_file_s_own_meanings_do_not_change_another_s_or_swallow_its_subjects(d
 
 def test_a_corrected_label_column_leaves_no_trace_of_the_old(desk):
     file = csv("text,stars,desk\nThe mill opens again,1,trade\nThe port shuts today,5,ships\n")
-    desk.add(file, label_column="stars")
+    desk.add(file, label_column="stars", label_map={"5": "positive", "*": "negative"})
     desk.add(file, label_column="desk")
     assert desk.marks()[["mark", "meaning"]].to_numpy().tolist() == [["trade"] * 2, ["ships"] * 2]
 

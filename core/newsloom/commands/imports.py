@@ -23,9 +23,11 @@ def run_imports(args: argparse.Namespace) -> None:
 def run_remove(args: argparse.Namespace) -> None:
     from newsloom.project import Project
 
-    gone = Project(args.project).remove(args.id or (), import_number=args.import_number)
+    project = Project(args.project)
+    gone = project.remove(args.id or (), import_number=args.import_number)
     what = "those ids" if args.id else f"--import {args.import_number}"
     say(f"Articles removed: {len(gone):,}. To undo this, give {what} to: newsloom restore")
+    project.catch_up()
 
 
 def run_restore(args: argparse.Namespace) -> None:

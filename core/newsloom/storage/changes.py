@@ -100,6 +100,9 @@ def request_of(imports: Imports, entry: Import) -> Request:
     texts = read_table(imports.path(entry, "articles.parquet"))
     with imports.database.reading() as session:
         rows = matching.rows_of_import(session, entry.number)
+        marks = rows.dropna(subset="mark").drop_duplicates("mark").assign(number=entry.number)
+        meant = zip(marks["mark"], Meanings(session).applied(marks).fillna(""), strict=True)
+    options = ReadOptions(label_map={mark: label for mark, label in meant if mark != label})
     named = asdict(entry.report.files[0].columns)
     parts = {
         "id": rows["own_id"],
@@ -120,25 +123,22 @@ def request_of(imports: Imports, entry: Import) -> Request:
             others[name] = cells
     others = others.fillna("").set_axis(pd.RangeIndex(1, len(others) + 1))
     table = Table(entry.files[0], others, files=texts["source"].fillna("").tolist())
-    return Request(table=table, columns={table.name: chosen})
+    return Request(table=table, options=options, columns={table.name: chosen})
 
 
 def read_again(imports: Imports, entry: Import, request: Request, reading: Reading) -> Outcome:
     """Put another reading of an import's files in its place. Labels follow their articles."""
     articles = reading.articles.assign(**{INVENTED: "yes"}) if entry.invented else reading.articles
     rows = new_rows(articles, request.hashed(reading.places))
-    rebuilt = request.table if request.table and request.table.files else None
-    from_rows = rebuilt is not None and not imports.path(entry, "files.zip").exists()
+    from_rows = not imports.path(entry, "files.zip").exists() and request.table
     paths = [*entry.request.get("paths", []), *request.about()["paths"]]
     with imports.changing(articles, request) as (session, folder):
         former = matching.rows_of_import(session, entry.number)
-        if rebuilt and from_rows:
-            former["place"] = request.hashed(rebuilt.row_keys(rebuilt.rows))
+        if from_rows:
+            former["place"] = request.hashed(from_rows.row_keys(from_rows.rows))
             entry = replace(entry, digest="")  # Its places are no longer those of its files.
         rules = request.options.label_map
-        if rules != entry.request.get("options", {}).get("label_map", {}) and (
-            rules or not from_rows
-        ):
+        if rules != entry.request.get("options", {}).get("label_map", {}):
             session.execute("DELETE FROM meanings WHERE number = ?", (entry.number,))
             Meanings.give(session, entry.number, rules)
         report = _unanswered(session, reading.report)

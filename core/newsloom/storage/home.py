@@ -21,9 +21,9 @@ def private_folder(name: str) -> Path:
     return make_private_folder(make_private_folder(home()) / f".{name}")
 
 
-def project_folders() -> list[Path]:
+def project_folders(pattern: str = "*") -> list[Path]:
     """The projects in the home, newest first."""
-    marks = [mark for mark in home().glob("*/project.json") if mark.parent.name[0] != "."]
+    marks = [mark for mark in home().glob(f"{pattern}/project.json") if mark.parent.name[0] != "."]
     return [mark.parent for mark in sorted(marks, key=lambda mark: -mark.stat().st_mtime_ns)]
 
 

@@ -61,6 +61,8 @@ class Request:
         if unknown := [name for name in options if name not in asdict(self.options)]:
             names = ", ".join(asdict(self.options))
             raise NewsloomError(f"There is no reading option {unknown[0]!r}. They are: {names}.")
+        if options.get("label_column", self.options.label_column) != self.options.label_column:
+            options.setdefault("label_map", {})  # It was about the other column's marks.
         columns = {
             name: {part: own for part, own in chosen.items() if f"{part}_column" not in options}
             for name, chosen in self.columns.items()

@@ -33,7 +33,8 @@ class Store:
                     f"{self.folder} is not a Newsloom project. Make one with: "
                     "newsloom train FILE --project DIR"
                 )
-        if self._about()["format"] < layout.FORMAT:
+        self.migrated = self._about()["format"] < layout.FORMAT
+        if self.migrated:
             self._migrate()
         self.database = Database(self.folder / layout.DATABASE, self.read_only)
         self.edits = Edits(self.database)
@@ -77,13 +78,18 @@ class Store:
             files.write_json(folder / layout.MARK, about)
 
     def _about(self) -> dict[str, Any]:
-        path = self.folder / layout.MARK
+        return self.about_at(self.folder)
+
+    @staticmethod
+    def about_at(folder: Path) -> dict[str, Any]:
+        """A project's `name`, `created` and `format`, without opening or converting it."""
+        path = folder / layout.MARK
         about = files.read_json(path)
         if not (isinstance(about, dict) and isinstance(about.get("format"), int)):
             raise files.DamageError(path)
         if about["format"] > layout.FORMAT:
             raise NewsloomError(
-                f"{self.folder} was stored by a newer Newsloom (format {about['format']}; this "
+                f"{folder} was stored by a newer Newsloom (format {about['format']}; this "
                 f"one reads up to {layout.FORMAT}), and was left untouched. Upgrade Newsloom."
             )
         with files.loading(path):
