@@ -9,6 +9,7 @@ from newsloom.answers.briefing import REPORT_HOLDS, Briefing
 from newsloom.answers.days import Days
 from newsloom.answers.digest import Digest
 from newsloom.answers.selection import Selection
+from newsloom.answers.wording import SAMPLE_NOTE
 from newsloom.project import Answers, Project
 from pages.parts import (
     address,
@@ -86,7 +87,7 @@ def _welcome() -> None:
         "and in what tone. It takes seconds, needs no labels, and nothing leaves this computer."
     )
     current.offer_start()
-    text.quiet("The sample is synthetic: its articles, companies and figures are all invented.")
+    text.quiet(SAMPLE_NOTE)
     st.space()
     columns = st.columns(len(_TOUR), border=True)
     for column, (page, (title, words)) in zip(columns, _TOUR.items(), strict=True):

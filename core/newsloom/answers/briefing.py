@@ -117,7 +117,7 @@ class Briefing:
         found = [(f"{top['name']} is named most, in {top['articles']:,} articles.", top, "newest")]
         main = self.top_entities
         if len(main) > 1 and main["tone"].min() < 0 and main["articles"].min() >= _OFTEN:
-            worst = main.loc[main["tone"].idxmin()]
+            worst = main.sort_values("tone").iloc[0]
             text = f"Of the {len(main)} named most, {worst['name']} comes off worst, "
             text += f"with a tone of {worst['tone']:+.2f}."
             found.append((text, worst, "worst"))

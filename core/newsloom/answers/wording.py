@@ -2,6 +2,16 @@
 
 from newsloom.corpus.articles import POLARITIES, extra_columns, full_texts, headlines
 from newsloom.corpus.report import counted, some
+from newsloom.corpus.sample import SAMPLE_NOTE
 from newsloom.text.tokenize.languages import LANGUAGES
 
-__all__ = ["LANGUAGES", "POLARITIES", "counted", "extra_columns", "full_texts", "headlines", "some"]
+__all__ = [
+    "LANGUAGES",
+    "POLARITIES",
+    "SAMPLE_NOTE",
+    "counted",
+    "extra_columns",
+    "full_texts",
+    "headlines",
+    "some",
+]
