@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache, lru_cache
-from itertools import product
+from itertools import compress, count, product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from newsloom.text.tone.tokens import HEADLINE_END, Tokens, folded
 
@@ -39,7 +39,8 @@ class Role(IntEnum):
     IGNORE = auto()
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Entry:
     word: str
     role: Role
     tone: float = 0  # what it says when it stands alone
@@ -99,7 +100,8 @@ class Grammar:
     verb_last: bool = False  # "although" and "because" close their clause, and do not open it
 
 
-class Cue(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Cue:
     """An entry at `tokens[start:end]`."""
 
     start: int
@@ -185,17 +187,18 @@ class Lexicon:
 
     def cues(self, tokens: list[str]) -> list[Cue]:
         """The entries among some tokens, in order. They never overlap."""
-        tree, size, free, cues = self._tree, len(tokens), 0, []
-        for start in [place for place, token in enumerate(tokens) if token in tree]:
+        tree, free, cues, ignore = self._tree, 0, [], Role.IGNORE
+        tokens = [*tokens, " end"]  # No entry holds this one, so no walk runs off the list.
+        for start in compress(count(), map(tree.__contains__, tokens)):
             if start < free:
                 continue
             node, end, entry = tree[tokens[start]], start + 1, None
-            while node is not None:
+            while node:
                 if "" in node:
                     entry, free = node[""], end
-                node = node.get(tokens[end]) if end < size else None
+                node = node.get(tokens[end])
                 end += 1
-            if entry is not None and entry.role is not Role.IGNORE:
+            if entry and entry.role is not ignore:
                 cues.append(Cue(start, free, entry))
         return cues
 

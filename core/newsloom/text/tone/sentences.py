@@ -33,6 +33,7 @@ _CLAUSE_WEIGHTS = {
     Role.BECAUSE: CAUSE,
     Role.VERSUS: CONCEDED,
 }
+_WITHIN_A_CLAUSE = frozenset(Role) - {*_CLAUSE_WEIGHTS, Role.DOUBT}
 
 
 @dataclass(slots=True)
@@ -53,10 +54,10 @@ def read_sentence(
     opening, doubt = 1.0, 1.0
     for cue in cues:
         role = cue.entry.role
-        if role is Role.DOUBT:
-            doubt = DOUBTED
-        elif role not in _CLAUSE_WEIGHTS:
+        if role in _WITHIN_A_CLAUSE:
             clause.append(cue)
+        elif role is Role.DOUBT:
+            doubt = DOUBTED
         else:
             weight = _CLAUSE_WEIGHTS[role]
             if clause:
