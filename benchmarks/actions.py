@@ -60,8 +60,9 @@ def on_pages(folder: Path) -> dict[str, str]:
             raise RuntimeError(f"The {name} page failed: {page.exception[0].message}")
 
     def label(turn: int) -> None:
+        """Until the next article is chosen. The page shows it without waiting for the refit."""
         project.set_labels({ids[turn]: "negative"}, "random")
-        show("polarity")
+        project.answers().label_queue.next()
 
     ranked = partial(show, "units", {"unit view": "Articles"})
     actions: dict[str, Callable[[int], object]] = {

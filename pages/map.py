@@ -96,7 +96,7 @@ def _article(answers: Answers, row: int) -> list[int]:
         cards.card(answers, row, length=None)
         if not answers.run.known[row]:
             return []
-        cards.links(answers, row, ("stories", "similar", "units"))
+        cards.links(answers, row, ("stories", "similar", "units", "polarity"))
         near = answers.similar.find(answers.similar.of_articles(np.array([row]))).index.tolist()
         text.heading("Its neighbours", "1.05rem")
         with st.container(gap=None):

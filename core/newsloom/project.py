@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from newsloom.answers.evaluation import Evaluation
     from newsloom.answers.polarity import PolarityResults
     from newsloom.answers.selection import Selected, Selection
+    from newsloom.answers.tone import Tone
     from newsloom.answers.topic_edits import TopicEdits
     from newsloom.answers.words import WordPreview
 
@@ -342,6 +343,10 @@ class Project(collection.Collection):
         return article_table(answers, rows if since or until else None, codes).reset_index(
             drop=True
         )
+
+    def tone(self, run: int | None = None) -> "Tone":
+        """Every article's tone, that of other texts, and the words behind it."""
+        return self.answers(run).tone
 
     def polarity(self, run: int | None = None, kind: Kind | None = None) -> "PolarityResults":
         """How good the guesses are, which words and topics lean, and shares over time."""

@@ -33,7 +33,7 @@ def ask(answers: Answers) -> Query | None:
             )
     with st.container(border=True):
         cards.card(answers, row, length=None)
-        cards.links(answers, row, ("map", "units"))
+        cards.links(answers, row, ("map", "units", "polarity"))
     query = answers.similar.of_articles(np.array([row, *rows]))
     if copies := answers.similar.copies(query):
         st.caption(f"Copies, left out of the results: {copies:,}.")

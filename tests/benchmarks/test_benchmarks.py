@@ -66,3 +66,16 @@ def test_a_missing_corpus_is_named(printed, capsys):
     with pytest.raises(SystemExit):
         printed("quality", "--parts codes --corpora ynat")
     assert "ynat.jsonl.gz" in capsys.readouterr().err
+
+
+def test_tone_is_scored_on_articles_that_gave_no_label(printed, data):
+    rng = np.random.default_rng(0)
+    verbs = {"soars": "positive", "plunges": "negative"}
+    words = ["".join(rng.choice(list("bcdfgklmnprt"), 7)) for _ in range(99)]
+    items = [
+        {"text": f"{' '.join(rng.choice(words, 6))} {verb}", "label": verbs[verb]}
+        for verb in rng.choice(list(verbs), 600)
+    ]
+    pd.DataFrame(items).to_json(data / "planted.jsonl.gz", orient="records", lines=True)
+    few, many = printed("tone", "--parts labels --corpora planted --draws 1")
+    assert (few[1], many[1]) == ("71", "100") and few[4:] == ["100.0", "100.0"]

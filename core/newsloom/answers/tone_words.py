@@ -27,7 +27,7 @@ _EDIT = "tone_words"
 # More articles than this teach the corpus's words little more.
 _MOST_LEARNED_FROM = 10_000
 # A learned word is shown for an article if it adds this much to its lean.
-_LEAST_SHOWN = 0.03
+_LEAST_SHOWN = 0.05
 _FEWEST_HOLDERS_SHOWN = 5
 
 
