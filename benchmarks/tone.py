@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -25,7 +25,8 @@ from newsloom.analysis import guessing, tone
 from newsloom.analysis.baselines import Baselines
 from newsloom.analysis.retrieval import PAPER_LABELS, drawn_table_one
 from newsloom.arrays import Floats, Ints, unit_rows
-from newsloom.corpus.articles import POLARITIES, full_texts
+from newsloom.cores import on_every_core
+from newsloom.corpus.articles import POLARITIES, full_texts, in_batches
 from newsloom.runs.tone_table import reader_for, tone_table
 from newsloom.text.tone import lexicon, reader
 
@@ -228,7 +229,12 @@ def speed(options: Options) -> None:
     articles = _articles(options.data, "allsides", options.rows)
     table("Seconds, on full-length articles of `allsides`", "Work", "Clock", "CPU")
     many = articles.sample(options.rows or 10_000, replace=True, random_state=0)
-    timed(f"Tone of {len(many):,}", lambda: tone_table(reader.ToneReader(), many))
+    read = partial(tone_table, reader.ToneReader())
+    timed(f"Tone of {len(many):,}, on one core", lambda: read(many))
+    timed(
+        "The same on every core, as a project does it",
+        lambda: [*on_every_core(read, in_batches(many))],
+    )
     with TemporaryDirectory() as folder:
         project = Project.create(folder, "Speed")
         project.add(articles[:3755])

@@ -100,12 +100,16 @@ def unaided(leans: Floats, classes: int = 3) -> Floats:
 
 
 def tones(probabilities: Floats, labels: Ints | None = None) -> Floats:
-    """The probability of positive less that of negative. A label, where not -1, overrules it."""
-    values = probabilities[:, 0] - probabilities[:, 1]
+    """Positive's share less negative's. A label, where not -1, overrules it.
+
+    The shares are of the probabilities' square roots, or all clear news would tie at 1 or -1.
+    """
+    roots = np.sqrt(probabilities)
+    values = (roots[:, 0] - roots[:, 1]) / roots.sum(axis=1)
     if labels is not None:
         own = labels >= 0
         values[own] = np.clip(values[own], *_LABELLED_TONES[labels[own]].T)
-    return values
+    return np.asarray(values)
 
 
 @dataclass(frozen=True)
