@@ -28,7 +28,7 @@ from newsloom.arrays import Floats, Ints, unit_rows
 from newsloom.cores import on_every_core
 from newsloom.corpus.articles import POLARITIES, full_texts, in_batches
 from newsloom.runs.tone_table import reader_for, tone_table
-from newsloom.text.tone import lexicon, reader
+from newsloom.text.tone import lexicon, reader, sentences
 
 CORPORA = ("sentfin", "watchers", "economy", "xueqiu", "kofin")
 _SIZES = (PAPER_LABELS, 500, 2000)
@@ -175,7 +175,7 @@ def ingredients(options: Options) -> None:
         "Contrast and cause": _lists(without("but", "although", "because")),
         "Beats and misses": _lists(no_expectations),
         "Compared figures": _lists(without("versus")),
-        "Doubt": _lists(without("doubt")),
+        "Questions": patch.object(sentences, "ASKED", 1),
         "Look-alikes to ignore": _lists(without("ignore")),
         "Headline and lead": patch.multiple(reader, HEADLINE=1, LEAD=1e9),
     }

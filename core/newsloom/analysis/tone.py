@@ -25,14 +25,17 @@ _SHARPNESS = 6.0
 # A label puts its article's tone in this range, by polarity.
 _LABELLED_TONES = np.array([(0.5, 1), (-1, -0.5), (-0.2, 0.2)])
 
-# The penalty on the correction is 1 + this / the number of labels, so a handful barely move it.
-_TRUST_IN_LISTS = 150
+# The correction's penalty is the first of these, plus the second over the number of labels. So a
+# handful barely move the start.
+_PENALTY, _EARLY_PENALTY = 1.5, 150
+# Labels may soften the start down to this share of its log odds, against a pull back towards 1.
+_LEAST_TRUST, _PULL = 0.1, 2.0
 # The start is dropped where its correlation with the labels is surely below this.
 _LEAST_CORRELATION = 0.3
 # Then, as in a language with no lists, there is nothing to stay close to.
 _PENALTY_WITHOUT_LISTS = 1 / 3
-# The scale of the constant and of the word pairs among the features, where the rest have 1.
-_CONSTANT, _PAIRS = 0.5, 1.5
+# The scale of the word pairs among the features, where the words and the code have 1.
+_PAIRS = 1.5
 # Each class counts as having this many more labels, so that one rare label cannot outweigh all.
 _SPARE_LABELS = 3
 
@@ -84,14 +87,12 @@ def _ridge(features: Floats | Sparse, targets: Floats, penalty: float) -> Floats
     return np.asarray(found, np.float32)
 
 
-# (3, polarities): the log odds that the lean, its size and the constant give with no labels.
-_START = _SHARPNESS * np.array(
-    [[1, -1, 0], [0, 0, 0], [-NEUTRAL_BAND / _CONSTANT, -NEUTRAL_BAND / _CONSTANT, 0]], np.float32
-)
+# (2, polarities): the log odds that the lean and a constant give with no labels.
+_START = _SHARPNESS * np.array([[1, -1, 0], [-NEUTRAL_BAND, -NEUTRAL_BAND, 0]], np.float32)
 
 
 def _lean_features(leans: Floats) -> Floats:
-    return np.column_stack([leans, abs(leans), np.full_like(leans, _CONSTANT)])
+    return np.column_stack([leans, np.ones_like(leans)])
 
 
 def unaided(leans: Floats, classes: int = 3) -> Floats:
@@ -140,27 +141,31 @@ class Correction:
     """
 
     def __init__(self, features: Features, labels: Ints, classes: int) -> None:
-        joined = sparse.hstack([sparse.csr_matrix(block) for block in features], format="csr")
+        self._leans, *words = features
+        joined = sparse.hstack([sparse.csr_matrix(block) for block in words], format="csr")
         self._used = np.flatnonzero(np.bincount(joined.indices))
-        self._features, self._labels, self._classes = joined[:, self._used], labels, classes
-        self._leans = features[0]
-        self._ends = np.cumsum([block.shape[1] for block in features])
+        self._words, self._labels, self._classes = joined[:, self._used], labels, classes
+        self._ends = np.cumsum([block.shape[1] for block in words])
 
     def fit(self, chosen: Bools) -> LinearModel:
         from scipy.optimize import minimize
 
-        features, labels, classes = self._features[chosen], self._labels[chosen], self._classes
-        trusted = _lists_serve(self._leans[chosen, 0], labels)
-        first_weights = _START[:, :classes] * trusted
-        start = self._leans[chosen] @ first_weights
-        penalty = 1 + _TRUST_IN_LISTS / len(labels) if trusted else _PENALTY_WITHOUT_LISTS
+        words, labels, classes = self._words[chosen], self._labels[chosen], self._classes
         importance = 1 / (np.bincount(labels) + _SPARE_LABELS)[labels, None]
         importance = (importance / importance.mean()).astype(np.float32)
         truth = np.eye(classes, dtype=np.float32)[labels]
+        start = self._leans[chosen] @ _START[:, :classes]
+        trust, penalty = 0.0, _PENALTY_WITHOUT_LISTS
+        if _lists_serve(self._leans[chosen, 0], labels):
+            # Noisy labels soften the start. The correction must then shrink with it, or the
+            # noise that it picks up would come to outweigh the lists.
+            trust = _trust(start, importance * truth)
+            penalty = (_PENALTY + _EARLY_PENALTY / len(labels)) / trust**2
+        start *= trust
 
         def loss(flat: Floats) -> tuple[float, Floats]:
-            logs = log_softmax(start + features @ flat.reshape(-1, classes).astype("f"), axis=1)
-            slope = features.T @ (importance * (np.exp(logs) - truth))
+            logs = log_softmax(start + words @ flat.reshape(-1, classes).astype("f"), axis=1)
+            slope = words.T @ (importance * (np.exp(logs) - truth))
             misfit = -(importance * truth * logs).sum(dtype=float)
             return misfit + penalty / 2 * flat @ flat, slope.ravel() + penalty * flat
 
@@ -170,8 +175,17 @@ class Correction:
             best = minimize(loss, zeros, jac=True, method="L-BFGS-B", options=options).x
         weights = np.zeros((self._ends[-1], classes), np.float32)
         weights[self._used] = best.reshape(-1, classes)
-        weights[: len(_START)] += first_weights
-        return LinearModel(np.split(weights, self._ends[:-1]))
+        return LinearModel([trust * _START[:, :classes], *np.split(weights, self._ends[:-1])])
+
+
+def _trust(start: Floats, truth: Floats) -> float:
+    """The factor on the start's log odds, at most 1, that fits the weighted labels best."""
+    from scipy.optimize import minimize_scalar
+
+    def loss(trust: float) -> float:
+        return float(_PULL * (1 - trust) ** 2 - (truth * log_softmax(trust * start, axis=1)).sum())
+
+    return float(minimize_scalar(loss, bounds=(_LEAST_TRUST, 1), method="bounded").x)
 
 
 def _lists_serve(leans: Floats, labels: Ints) -> bool:

@@ -56,9 +56,9 @@ def test_words_that_only_look_like_news_are_none(text):
     assert READER.read(text).tone == 0
 
 
-def test_a_question_and_a_doubt_say_less():
-    said, doubted, asked = READER.tones(["Profit fell", "Profit could fall", "Will profit fall?"])
-    assert said < doubted < asked < 0
+def test_a_question_says_less():
+    said, asked = READER.tones(["Profit fell", "Will profit fall?"])
+    assert said < asked < 0
 
 
 def test_the_headline_and_lead_outweigh_the_rest():

@@ -33,7 +33,6 @@ class Role(IntEnum):
     BECAUSE = auto()
     PAUSE = auto()
     VERSUS = auto()
-    DOUBT = auto()
     FULL_STOP = auto()
     QUESTION = auto()
     IGNORE = auto()
@@ -73,7 +72,6 @@ KINDS: dict[str, tuple[Role, float, int]] = {
     "because": (Role.BECAUSE, 0, 0),
     "pause": (Role.PAUSE, 0, 0),
     "versus": (Role.VERSUS, 0, 0),
-    "doubt": (Role.DOUBT, 0, 0),
     "ignore": (Role.IGNORE, 0, 0),
 }
 _PUNCTUATION = {

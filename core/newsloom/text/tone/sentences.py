@@ -13,10 +13,9 @@ from operator import itemgetter
 from newsloom.text.tone.figures import compare
 from newsloom.text.tone.lexicon import Cue, Grammar, Role
 
-# What is left of a clause's weight when it is conceded, a cause, or in doubt.
+# What is left of a clause's weight when it is conceded, or a cause.
 CONCEDED = 0.25
 CAUSE = 0.4
-DOUBTED = 0.5
 # What is left of a sentence's weight when it asks a question.
 ASKED = 0.25
 # A move of we know not what is weaker news than one of profits or costs.
@@ -33,7 +32,6 @@ _CLAUSE_WEIGHTS = {
     Role.BECAUSE: CAUSE,
     Role.VERSUS: CONCEDED,
 }
-_WITHIN_A_CLAUSE = frozenset(Role) - {*_CLAUSE_WEIGHTS, Role.DOUBT}
 
 
 @dataclass(slots=True)
@@ -51,18 +49,16 @@ def read_sentence(
     clauses: list[tuple[int, list[Finding]]] = []
     clause: list[Cue] = []
     subject: Cue | None = None
-    opening, doubt = 1.0, 1.0
+    opening = 1.0
     for cue in cues:
         role = cue.entry.role
-        if role in _WITHIN_A_CLAUSE:
+        if role not in _CLAUSE_WEIGHTS:
             clause.append(cue)
-        elif role is Role.DOUBT:
-            doubt = DOUBTED
         else:
             weight = _CLAUSE_WEIGHTS[role]
             if clause:
                 own, subject = _read_clause(clause, subject, tokens, grammar, role is Role.PAUSE)
-                if scaled(own, doubt * (weight if grammar.verb_last else opening)):
+                if scaled(own, weight if grammar.verb_last else opening):
                     clauses.append((cue.start, own))
                 clause = []
             if role is Role.BUT:
@@ -70,7 +66,6 @@ def read_sentence(
                     scaled(findings, CONCEDED)
             # With no news before it, "from" or "on" opens no aside: "cash from sales fell".
             opening = weight if clauses or role is Role.ALTHOUGH else 1.0
-            doubt = 1.0 if grammar.verb_last else doubt
     _add_figures(clauses, cues, tokens)
     if cues[-1].entry.role is Role.QUESTION:
         for _, findings in clauses:
