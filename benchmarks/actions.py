@@ -76,7 +76,7 @@ def on_pages(folder: Path) -> dict[str, str]:
         "Units: a topic": lambda turn: show("units", unit=turn),
         "Units: a code unit's articles": lambda turn: ranked(layer="code", unit=turn),
         "Units: an RBM 2 unit's articles": lambda turn: ranked(layer="rbm-2", unit=turn),
-        "Polarity: over time": lambda turn: show("polarity", {"polarity view": "Over time"}),
+        "Polarity: over time": lambda turn: show("polarity", tab="Over time"),
         "Evaluate": lambda turn: show("evaluate"),
         "Polarity: a label": label,
     }

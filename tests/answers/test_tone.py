@@ -112,7 +112,7 @@ def test_same_polarity_needs_no_labels(unlabelled):
     polarity = unlabelled.answers().tone.polarity
     for text, wanted in (("The bank's profit soared", "positive"), ("Profit plunged", "negative")):
         found = unlabelled.similar(text=text, meaning="polarity")
-        assert (polarity[unlabelled.rows_of(found["id"].tolist())] == wanted).all()
+        assert len(found) and (polarity[unlabelled.rows_of(found["id"].tolist())] == wanted).all()
 
 
 def test_shares_over_time_agree_with_the_download_which_has_every_copy(project, news):

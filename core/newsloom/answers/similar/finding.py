@@ -199,6 +199,11 @@ class Similar:
         check_choice("meaning", meaning, *MEANINGS)
         check_choice("order", order, *ORDERS)
         used = "story" if query.by_words or not query.unit_codes.any() else meaning
+        if meaning == "polarity" and used != meaning and query.texts:
+            # An article that shares its words may tell the opposite news.
+            tone = self._answers.tone
+            alike = tone.polarity.isin(tone.table_of(query.texts)["polarity"]).to_numpy()
+            among = alike if among is None else among & alike
         refusal = NO_MATCH * query.foreign if query.weights.nnz else NO_WORDS
         if refusal and not anyway:
             among = np.zeros(len(self.run), bool)
