@@ -42,8 +42,8 @@ def queries(options: output.Options) -> None:
             finder = Project(folder).finder
             opening = _seconds(partial(finder.matching, "first"))
             about = f"{size:,} articles of {name}: added in {adding:.0f} s"
-            titles = ("Query", "Found", "Seconds", "CPU seconds")
-            output.table(f"{about}, index loaded in {opening:.2f} s", *titles)
+            columns = ("Query", "Found", "Seconds", "CPU seconds")
+            output.table(f"{about}, index loaded in {opening:.2f} s", *columns)
             for query in _QUERIES[_CORPORA[name]]:
                 ask = partial(finder.matching, query)
                 medians = [

@@ -94,7 +94,10 @@ def _summary(selected: Selected) -> None:
     worst, best = selected.extremes(_HEADLINES)
     for column, title, listed in zip(st.columns(2), ("Worst", "Best"), (worst, best), strict=True):
         with column:
-            st.markdown(f"**{title} headlines**", help="By the tone of the sentences that name it.")
+            st.markdown(
+                f"**{title} headlines**",
+                help="By the tone of the article and of the sentences that name it.",
+            )
             panel.headlines(selected, listed, title)
             if listed.empty:
                 st.caption("None.")

@@ -58,6 +58,13 @@ def line(
     return f'<div class="nl-row"><span>{dot}{name}</span>{figures}</div>'
 
 
+def heads(trend: bool = False) -> None:
+    """The titles over some of `line`."""
+    gap = '<span class="nl-spark"></span>' * trend
+    titles = '<span class="nl-count">articles</span><span class="nl-tone">tone</span>'
+    st.html(f'<div class="nl-row nl-quiet"><span></span>{gap}{titles}</div>')
+
+
 def groups(
     table: pd.DataFrame, key: str, pick: Callable[[Any], None], chosen: str | None = None
 ) -> None:
@@ -66,9 +73,7 @@ def groups(
     A click hands `pick` the group's `key`.
     """
     with st.container(gap=None):
-        trend = '<span class="nl-spark"></span>' * ("trend" in table)
-        heads = f'<span></span>{trend}<span class="nl-count">articles</span>'
-        st.html(f'<div class="nl-row nl-quiet">{heads}<span class="nl-tone">tone</span></div>')
+        heads("trend" in table)
         for place, own in enumerate(table.to_dict("records")):
             name = str(own["name"])
             with row(f"{key}-{place}", "Choose", partial(pick, own["key"]), name == chosen):

@@ -22,6 +22,9 @@ def show(answers: Answers) -> None:
         if table.empty:
             st.info("Nothing is watched yet. The digest reports every article on a watched name.")
             return
+        with st.container(horizontal=True, wrap=False):
+            picks.heads()
+            st.space(16)  # over the rows' crosses
         for own in table.iloc[picks.page("watched", len(table), _LISTED)].to_dict("records"):
             name = own["name"]
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -4,7 +4,7 @@ import shutil
 import pandas as pd
 import pytest
 
-from newsloom import NewsloomError, Project
+from newsloom import NewsloomError, Project, Selection
 from newsloom.cli import main
 
 TEXTS = [
@@ -85,3 +85,14 @@ def test_what_is_stored_changes_no_answer(added):
     stored = Project(added.folder).entities()
     shutil.rmtree(added.run().derived)
     pd.testing.assert_frame_equal(Project(added.folder).entities(), stored)
+
+
+def test_the_worst_headlines_name_it_and_lean_its_way(project):
+    rows = [
+        ("Orva Inc warns of weak sales", "Orva Inc said that its sales fell."),
+        ("Markets crash in a panic", "Orva Inc plunged to a disastrous loss amid fraud fears."),
+        ("Orva Inc wins a record order", "Orva Inc said that its profit surged."),
+    ]
+    project.add(pd.DataFrame(rows, columns=["title", "text"]).assign(id=list("abc")))
+    worst, best = project.select(Selection(entity="Orva")).extremes(3)
+    assert (list(project.ids[worst.index]), list(project.ids[best.index])) == (["a", "b"], ["c"])

@@ -137,10 +137,14 @@ class Entities:
         number = self._edited.number(spelling)
         return None if number is None else str(self._edited.entities["name"][number])
 
-    def holding(self, name: str) -> Bools:
+    def holding(self, name: str, in_title: bool = False) -> Bools:
         """Which articles name an entity, by any of its spellings."""
         mentions, found = self._edited.mentions, np.zeros(len(self._run), bool)
-        found[mentions["row"][mentions["entity"] == self._number(name)]] = True
+        own = mentions[mentions["entity"] == self._number(name)]
+        if in_title:
+            lengths = self._run.stored_articles["title"].str.len().to_numpy(float)
+            own = own[own["start"] < lengths[own["row"]]]
+        found[own["row"]] = True
         return found
 
     def tones(self, name: str) -> Floats:

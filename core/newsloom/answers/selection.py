@@ -35,6 +35,7 @@ COLUMN = "column:"  # before a column's name in a breakdown, as a file may have 
 OTHERS = "All others"
 _MOST_SPELLINGS = 20
 _HEADLINE = 200  # characters
+_CLEAR_TONE = 0.1  # Nearer to zero, an article is neither among the best nor the worst.
 _CHARTED = 5  # groups; more cannot be told apart
 
 
@@ -114,9 +115,22 @@ class Selected:
         return pd.Series(np.bincount(groups)[groups[first]], rows[first])
 
     def extremes(self, count: int) -> tuple[pd.Series, pd.Series]:
-        """The most negative and the most positive of `listed`. Neither holds the other side's."""
-        worst, best = self.listed("worst").head(count), self.listed("best").head(count)
-        return worst[self.tones[worst.index] < 0], best[self.tones[best.index] > 0]
+        """The most negative and the most positive of `listed`.
+
+        With an entity, the article and the entity's own sentences must lean the same way, and
+        headlines that name it come first: a passing mention can have any tone.
+        """
+        listed, entity = self.listed("oldest"), self.selection.entity
+        own, whole = self.tones[listed.index], self.answers.tone.values[listed.index]
+        strength = abs(own + whole)
+        if entity is not None:
+            strength += 2 * self.answers.entities.holding(entity, in_title=True)[listed.index]
+        order = np.argsort(-strength, kind="stable")
+        worst, best = (
+            listed.iloc[order[(np.minimum(side * own, side * whole) > _CLEAR_TONE)[order]][:count]]
+            for side in (-1, 1)
+        )
+        return worst, best
 
     def marked(self, row: int) -> tuple[list[str], list[str]]:
         """An article's headline, and any part of its text that shows why it was chosen.
@@ -125,7 +139,7 @@ class Selected:
         """
         title, text = self._run.stored_articles[["title", "text"]].iloc[row]
         head = text if pd.isna(title) else title
-        spans, shown = self._matches(text), _HEADLINE if pd.isna(title) else 0
+        spans, shown = self._matches(text), _HEADLINE if head == text else 0
         headline = pieces(head, self._matches(head[:_HEADLINE]), 0, _HEADLINE)
         return headline, excerpt(text, spans) if spans and spans[0][1] > shown else []
 
