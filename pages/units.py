@@ -43,6 +43,8 @@ def show() -> None:
         low_end = layer.two_ended and address.toggle(
             "low", "Low end", clears=("page",), help="A code unit has two ends."
         )
+        if key == "topics":
+            topic_edits.controls(answers, unit)
     if key.startswith("rbm-") and answers.units.dense:
         text.notice(_DENSE)
     notices.show()
@@ -72,8 +74,6 @@ def _heading(layer: UnitLayer, unit: int, low_end: bool) -> None:
                 if st.form_submit_button("Save"):
                     layer.rename(unit, name)
                     st.rerun()
-        if layer.key == "topics":
-            topic_edits.controls(layer.answers, unit)
         navigation.link("map", "On the map", colour="unit", layer=layer.key, unit=unit)
         if layer.key == "topics":
             navigation.link("stories", "Its stories", topic=unit, story=None)
@@ -91,8 +91,11 @@ def _words(layer: UnitLayer, unit: int, low_end: bool) -> None:
         outputs.chart(plots.word_bars(words, "P(w|z)", layer.baseline_name), "generates")
         outputs.download(lambda: words, f"{layer.key} {unit} words")
     with right, st.container(gap="xsmall"):
-        st.markdown("**Its strongest articles**")
         marked = cards.marks(words.index)
+        if layer.key == "topics" and (row := layer.answers.topics.typical_rows[unit]) >= 0:
+            st.markdown("**A typical article**")
+            cards.card(layer.answers, row, marked, length=0, polarity=False)
+        st.markdown("**Its strongest articles**")
         for row in layer.ranked(unit, low_end)[:_HEADLINES]:
             cards.card(layer.answers, row, marked, length=0, polarity=False)
 

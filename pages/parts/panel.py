@@ -62,8 +62,6 @@ def _heading(selected: Selected) -> None:
         st.html(f'<div class="nl-facts nl-total"><b role="status">{count}</b>{tone}</div>')
         if len(selected):
             outputs.download(selected.table, "selection")
-        if len(selected) and selected.selection:
-            topic_edits.from_selection(selected)
 
 
 def _tabs(selected: Selected, parts: Mapping[str, Part], leave_out: Sequence[str]) -> None:
@@ -90,6 +88,8 @@ def articles(selected: Selected) -> None:
     listed = selected.listed(order)
     headlines(selected, listed.iloc[picks.page("page", len(listed), _LISTED)], "article")
     picks.pager("page", len(listed), _LISTED)
+    if selected.selection:
+        topic_edits.from_selection(selected)
 
 
 def headlines(selected: Selected, listed: pd.Series, key: str) -> None:

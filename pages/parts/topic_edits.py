@@ -15,13 +15,11 @@ def controls(answers: Answers, topic: int) -> None:
     # Edits renumber the topics. With new keys, a second click cannot land on another topic.
     state = f"{topic} {len(answers.topics.edit.history())}"
     with (
-        st.popover(
-            "Edit topics", icon=":material/account_tree:", type="tertiary", key=f"e {state}"
-        ),
+        st.popover("Edit topics", icon=":material/account_tree:", key=f"e {state}"),
         st.container(width=460),
     ):
         change, start, history = st.tabs(["This topic", "New topic", "Undo"])
-        with change, text.mistakes_shown():
+        with change:
             _change(answers, topic, state)
         with start, text.mistakes_shown():
             _start(answers, state)
@@ -31,13 +29,13 @@ def controls(answers: Answers, topic: int) -> None:
 
 def _change(answers: Answers, topic: int, state: str) -> None:
     topics, titles = answers.topics, answers.topics.titles
-    with st.form(f"merge {state}", border=False):
+    with st.form(f"merge {state}", border=False), text.mistakes_shown():
         others = [each for each in range(len(titles)) if each != topic]
         chosen = st.multiselect("Merge it with", others, format_func=titles.__getitem__)
         if st.form_submit_button("Merge", icon=":material/merge:"):
             merged = topics.edit.merge([topic, *chosen])
             _done(answers, merged, f"Merged into topic {topics.titles[merged]}.")
-    with st.container(horizontal=True):
+    with text.mistakes_shown(), st.container(horizontal=True):
         if st.button("Split in two", f"split {state}", icon=":material/call_split:"):
             new = topics.edit.split(topic)
             _done(answers, topic, f"Split into {topics.titles[topic]} and {topics.titles[new]}.")
@@ -55,7 +53,7 @@ def _start(answers: Answers, state: str) -> None:
             new = answers.topics.edit.start_from_words(words, name)
             size, title = answers.topics.sizes[new], answers.topics.titles[new]
             _done(answers, new, f"Started topic {title}. Articles in it: {size:,}.")
-    st.caption("To start one from a search or a lasso, use **Make a topic** above its articles.")
+    st.caption("To start one from a search or a lasso, use **Make a topic** below its articles.")
 
 
 def _history(answers: Answers, state: str) -> None:

@@ -14,6 +14,7 @@ _WIRES = """
 _UNITS = """
     mln bln billion billions million millions trillion thousand thousands hundred hundreds dozens
     pct percent cent cents cts dlr dlrs stg rs cr crore lakh tonne tonnes bpd
+    dollars francs marks pounds euros rupees yuan
     one two three four five six seven eight nine ten first second third fourth half
     万元 亿元 万股 亿股 人民币 억원 만원 조원
 """
@@ -24,14 +25,15 @@ _TIMES = """
     올해 작년 내년 지난해 오늘 내일 어제
 """
 _SHORTHAND = """
-    vs shr shrs rev revs qtr qtrs qtly qtrly mths avg oper div prior note inc corp co ltd plc
+    vs shr shrs rev revs qtr qtrs qtly qtrly mths avg oper div prior note
+    inc corp co ltd plc ag sa nv llc
     amp nbsp rsquo lsquo ldquo rdquo quot lt gt edu writes wrote
 """
 # The models keep these, because direction and negation are news.
 _VAGUE = """
     not no nor never none up down out off over under above below against more most less least few
-    like way thing things lot back well according including without despite behind ahead near
-    due outstanding payable 不超 超过 预计 实现
+    like way thing things lot back well according without despite behind ahead near
+    rose fell full includes including excludes company due outstanding payable 不超 超过 预计 实现
 """
 _LISTED = frozenset(f"{_WIRES} {_UNITS} {_TIMES} {_SHORTHAND} {_VAGUE}".split())
 # "sep7" and "10yr" are debris. "G7" and "5G" are short enough to be names.

@@ -26,7 +26,7 @@ _CLAUSE_END = re.compile(
 _BEFORE, _AFTER = re.compile(r"\b[A-Z]'$"), re.compile(r"^-\d+\b")
 # A longer phrase stands for a word, or for a phrase, if it is in this share of the same texts.
 _COMPLETES_WORD, _COMPLETES_PHRASE = 0.5, 0.8
-_PHRASE_BONUS = 1.6  # two words say more than one, and are in fewer texts
+_PHRASE_BONUS = 2.0  # two words say more than one, and are in fewer texts
 _HEADLINE_BONUS = 1.0  # a phrase in the headline counts this much more
 _NAMED_ALREADY = 0.6  # a text's weight once a chosen phrase is in it, so that the next adds news
 _CANDIDATES = 80
@@ -69,7 +69,7 @@ class Phrases:
         self._spellings = usual_spellings(texts)
         unwanted = {clause for passage in boilerplate for clause in _clauses(normalise(passage))}
         found = [
-            (clause, row, 1 + _HEADLINE_BONUS * (part == 0))
+            (clause, row, part == 0)
             for row, text in enumerate(texts)
             for part, piece in enumerate(text.split("\n", 1))
             for clause in _clauses(piece)
@@ -78,7 +78,8 @@ class Phrases:
         self._clauses = [own[0] for own in found]
         self._stream = stream = self._tokenizer.encode(self._clauses)
         self._clause_at = np.repeat(np.arange(len(stream)), stream.lengths)
-        self._roles = word_roles(stream, stemming, self._spellings)
+        in_headline = np.array([own[2] for own in found], bool)
+        self._roles = word_roles(stream, in_headline, stemming, self._spellings)
         starts, phrases, self._words = self._runs()
         # A row a phrase: where its uses start in the stream.
         self._uses = sparse.csr_matrix(
@@ -88,7 +89,7 @@ class Phrases:
         clauses, size = self._clause_at[starts], max(len(self._words), 1)
         # Headlines come first, so a phrase's first use in a text has its highest weight.
         cells, first = np.unique(self._text_of[clauses] * size + phrases, return_index=True)
-        weights = np.array([own[2] for own in found], np.float32)[clauses[first]]
+        weights = 1 + _HEADLINE_BONUS * in_headline[clauses[first]]
         self._held = sparse.csr_matrix((weights, np.divmod(cells, size)), (len(texts), size))
         self._totals = np.asarray(self._held.sum(axis=0)).ravel()
 
@@ -156,7 +157,7 @@ class Phrases:
         """The phrase as these rows write it, in running text if they ever do."""
         starts = self._uses[phrase].indices
         starts = starts[np.isin(self._text_of[self._clause_at[starts]], rows)]
-        votes = Counter[str]()
+        votes, possessive = Counter[str](), []
         for use in starts[:: -(-len(starts) // _EXAMPLES)]:
             clause = self._clause_at[use]
             text, at = self._clauses[clause], use - self._stream.offsets[clause]
@@ -164,10 +165,12 @@ class Phrases:
             start, end = tokens[0].start, tokens[-1].end
             before, after = _BEFORE.findall(text[:start]), _AFTER.findall(text[end:])
             written = "".join([*before, text[start:end], *after])
+            possessive.append(text[end : end + 2].lower() == "'s")
             trusted = at > 0 and is_prose(text.replace(written, "").split() or [written])
             spelt = written if trusted else respell(written, self._spellings)
             votes[re.sub(r"((?:\b\w\.)+\w)\b(?!\.)", r"\1.", spelt)] += 3 if trusted else 1
-        return votes.most_common(1)[0][0]
+        always = len(possessive) > _EXAMPLES / 2 and all(possessive)  # as in "Moody's"
+        return votes.most_common(1)[0][0] + "'s" * always
 
 
 def _akin(short: str, long: str) -> bool:

@@ -25,9 +25,8 @@ _BEFORE_VERBS = "to will would can could should may might must not he she it the
 _INFLECTED = re.compile(r"..[^e]ed$|...[^p]ly$")  # "announced" and "sharply", not "speed"
 # Shares of a word's uses, above which it is a unit, a verb or an adjective.
 _AFTER_NUMBER, _AS_VERB, _BEFORE_NOUN = 0.6, 0.3, 0.85
-# A word that follows "the" or "of" this rarely, against the usual rate, opens no phrase: "sees".
-_RARELY_AS_NOUN = 0.15
-_BENEFIT_OF_DOUBT = 3  # uses at the usual rate that every word is credited with
+# Shares of a word's uses, above which it is a piece of longer names, or headlines' jargon ("WINS").
+_IN_A_NAME, _HEADLINESE = 0.7, 0.8
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,9 @@ class Roles:
     title: Bools  # ends a phrase, so that "President Reagan" gives "Reagan"
 
 
-def word_roles(clauses: TokenStream, stemming: Tokenizer, spellings: dict[str, str]) -> Roles:
+def word_roles(
+    clauses: TokenStream, in_headline: Bools, stemming: Tokenizer, spellings: dict[str, str]
+) -> Roles:
     """`clauses` is not stemmed. `stemming` gives the stems, and the user's own stop words."""
     ids, words = clauses.ids, clauses.surfaces
     clause = np.repeat(np.arange(len(clauses)), clauses.lengths)
@@ -64,23 +65,26 @@ def word_roles(clauses: TokenStream, stemming: Tokenizer, spellings: dict[str, s
     spaced = np.array([analyser_for(word, "zh") is None for word in words], bool)
     small = spaced & np.array([respell(word, spellings).islower() for word in words], bool)
     debris = np.array([is_debris(word, stemming.spaced_language) for word in words], bool)
-    inflected = unnounlike = np.zeros(len(words), bool)
+    inflected = np.zeros(len(words), bool)
     usable = clauses.content & ~debris & ~stopped & ~(small & (letters < 3))
     usable &= after(clauses.is_kind(Kind.NUMBER)) < _AFTER_NUMBER
-    if stemming.spaced_language == "en" and usable.any():
-        as_noun = after(listed(_BEFORE_NOUNS))
-        usual = np.average(as_noun[usable], weights=uses[usable])
-        as_noun = (as_noun * uses + _BENEFIT_OF_DOUBT * usual) / (uses + _BENEFIT_OF_DOUBT)
+    if stemming.spaced_language == "en":
         as_verb = after(listed(_BEFORE_VERBS)) + before(listed(_ARTICLES))
         usable &= ~small | (as_verb < _AS_VERB)
-        unnounlike = small & (as_noun < _RARELY_AS_NOUN * usual)
         inflected = small & np.array([bool(_INFLECTED.search(word)) for word in words], bool)
     # In running text an adjective is always before a noun. Without stop words, every word is.
     adjective = spaced & (before(usable) > _BEFORE_NOUN) & listed(_BEFORE_NOUNS).any()
     edge = usable & ((letters > 1) | (stemming.language != "zh"))
     ends = edge & ~inflected & ~adjective
-    starts, inside = edge & ~unnounlike, usable | listed(_JOINERS)
-    return Roles(stems, starts, inside, ends, ends & (letters > 1), listed(_TITLES))
+    title = listed(_TITLES)
+    named = spaced & ~small & usable & ~title
+    piece = named & (
+        after(named) + before(named) > _IN_A_NAME
+    )  # "Motors", which needs its "General"
+    headlines = np.bincount(ids, in_headline[clause], len(words)) / uses
+    jargon = spaced & (headlines > _HEADLINESE) & (in_headline[clause].sum() < len(ids) / 2)
+    alone = ends & (letters > 1) & ~(piece | jargon)
+    return Roles(stems, edge & ~jargon, usable | listed(_JOINERS), ends, alone, title)
 
 
 def _stems(words: list[str], stemming: Tokenizer) -> tuple[list[str], Bools]:
