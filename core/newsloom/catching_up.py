@@ -34,7 +34,7 @@ PER_RUN: list[Callable[[Answers], None]] = [
 
 # The steps for a whole run wait until it has grown by this share, so that over many days an
 # article costs the same however long the history is.
-_GROWTH = 0.1
+_GROWTH = 0.02
 
 
 def with_articles(store: Store, run: RunFolder | None, articles: pd.DataFrame) -> bool:

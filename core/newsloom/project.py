@@ -97,8 +97,6 @@ class Project(collection.Collection):
             new = self.stored_articles if articles is None else articles
             if catching_up.with_articles(self, newest, new) or articles is None:
                 self.catch_up()
-            elif newest:  # Tomorrow's articles build on the stories that today's have started.
-                self.answers(newest.number).stories.store()
 
     def catch_up(self, run: int | None = None) -> None:
         """Store what a run's answers would otherwise work out each time that it is opened.

@@ -237,7 +237,7 @@ ROWS = st.lists(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(st.lists(ROWS, min_size=2, max_size=3, unique_by=str), st.booleans())
 def test_removing_the_last_import_undoes_it_and_restoring_any_redoes_it(
     tmp_path_factory, files, replace

@@ -126,6 +126,12 @@ class Run:
         """Which articles keep a topic however ill it fits: the training's, and version 0.1's."""
         return np.asarray(self.trained_on | (self.table.imports <= self.record.get("settled", 0)))
 
+    @property
+    def arrivals(self) -> Ints:
+        """0 for the articles that it was trained on, and a higher number for each later add."""
+        ends = np.cumsum([len(batch.rows) for batch in self.results.batches])
+        return np.where(self.trained_on, 0, 1 + np.searchsorted(ends, self.positions, "right"))
+
     @cached_property
     def counter(self) -> WordCounter:
         """With every word of the project: those of later articles follow the training's."""

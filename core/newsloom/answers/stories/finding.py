@@ -65,9 +65,10 @@ class Finding:
         self._is_stored = settled.all() and len(stored) == len(rows)
 
         self._mend(stored["story"].value_counts())
-        for new in (rows[~settled & run.trained_on[rows]], rows[~settled & ~run.trained_on[rows]]):
-            if len(new):
-                self._take_in(new)
+        # One add at a time, so that the stories are the same whenever they were last stored.
+        new, arrivals = rows[~settled], run.arrivals[rows[~settled]]
+        for arrival in np.unique(arrivals):
+            self._take_in(new[arrivals == arrival])
 
     def _stored(self) -> pd.DataFrame:
         """The stored table. One that is missing or damaged counts as empty, and is found anew."""
