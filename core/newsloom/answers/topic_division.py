@@ -170,3 +170,21 @@ class Division:
         rows = self._rows(new)
         self.topics.append(Topic(rows, (), edit["name"], len(rows) > 0, words))
         return len(rows) > 0
+
+
+def standing_edits(edits: list[Edit], gone: set[str]) -> list[Edit]:
+    """The edits to hand on: no name that was changed or cleared since, and no `gone` term."""
+
+    def cleaned(value: Any) -> Any:
+        if isinstance(value, list):
+            return [*map(cleaned, value)]
+        if isinstance(value, dict):
+            return {term: weight for term, weight in value.items() if term not in gone}
+        return value
+
+    def renamed(at: int) -> bool:
+        later = (own["topics"] for own in edits[at + 1 :] if own["kind"] == "name")
+        return edits[at]["kind"] == "name" and edits[at]["topics"] in later
+
+    kept = (edit for at, edit in enumerate(edits) if not renamed(at))
+    return [{name: cleaned(value) for name, value in edit.items()} for edit in kept]

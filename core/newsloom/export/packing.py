@@ -15,6 +15,8 @@ import pandas as pd
 from newsloom.analysis.words import article_counts
 from newsloom.answers.days import Days
 from newsloom.answers.stories import finding
+from newsloom.answers.topic_division import standing_edits
+from newsloom.answers.topics import EDITS as TOPIC_EDITS
 from newsloom.arrays import Ints
 from newsloom.corpus.articles import full_texts
 from newsloom.export.unpacking import MEMBER
@@ -41,10 +43,10 @@ def pack(store: Store, file: IO[bytes]) -> None:
     ):
         table, rewritten = store.article_table, Path(scratch)
         jobs = [job for job in Job.all_in(store) if job.has_models]
-        jobs = [
-            job for job in jobs if _rewrite_run(job, table, rewritten / "runs" / job.folder.name)
-        ]
-        _rewrite_articles(store, table, rewritten, [job.number for job in jobs])
+        gone = {job: _rewrite_run(job, table, rewritten / "runs" / job.folder.name) for job in jobs}
+        kept = {job: terms for job, terms in gone.items() if terms is not None}
+        jobs, gone_terms = list(kept), set[str]().union(*kept.values())
+        _rewrite_articles(store, table, rewritten, [job.number for job in jobs], gone_terms)
 
         marks = [store.folder / layout.MARK, *store.folder.glob("runs/*.deleted")]
         members = {path.relative_to(store.folder): path for path in marks}
@@ -63,7 +65,9 @@ def pack(store: Store, file: IO[bytes]) -> None:
                 bundle.write(path, name.as_posix())
 
 
-def _rewrite_articles(store: Store, table: ArticleTable, target: Path, runs: list[int]) -> None:
+def _rewrite_articles(
+    store: Store, table: ArticleTable, target: Path, runs: list[int], gone_terms: set[str]
+) -> None:
     """The database travels as Parquet and JSON, so that no stranger's database is ever opened."""
     imports = [own for own in store.import_log.all() if not own.removed]
     with store.database.reading() as session:
@@ -95,6 +99,8 @@ def _rewrite_articles(store: Store, table: ArticleTable, target: Path, runs: lis
             every.append(rows.assign(number=entry.number, position=np.arange(len(rows))))
     files.write_table(target / "rows.parquet", pd.concat(every))
 
+    standing = json.dumps(standing_edits(store.edits.get(TOPIC_EDITS, []), gone_terms))
+    choices["value"] = choices["value"].mask(choices["name"] == TOPIC_EDITS, standing)
     tables = {
         "labels": _standing_labels(table),
         "meanings": meanings[meanings["number"].isin([0, *(own["number"] for own in entries)])],
@@ -120,19 +126,22 @@ def _standing_labels(table: ArticleTable) -> pd.DataFrame:
     return log[["key", "kind", "label", "origin"]]
 
 
-def _rewrite_run(job: Job, table: ArticleTable, target: Path) -> bool:
-    """Write the files that hold something of a removed text. False if nothing else is left."""
+def _rewrite_run(job: Job, table: ArticleTable, target: Path) -> set[str] | None:
+    """Write the files that hold something of a removed text, without it.
+
+    Returns the terms that only removed texts held, or None if the run has no other texts.
+    """
     results, models = Results.stored(job.folder), Models(job.folder)
     here = results.rows["fingerprint"].isin(table.fingerprints).to_numpy()
     if here.all() or not here.any():
-        return bool(here.any())
+        return set() if here.any() else None
     kept: Ints = np.flatnonzero(here)
     files.make_private_folder(target / "models")
 
     counter = models.counter.with_words(results.added_words())
     counts = results.matrix("counts", len(counter.vocabulary))[kept]
     words, gone = counter.word_table(), article_counts(counts) == 0
-    gone_words = set(words["words"][gone])
+    gone_terms, gone_words = set(words["terms"][gone]), set(words["words"][gone])
     words.loc[gone, "terms"] = [f"(removed {column})" for column in np.flatnonzero(gone)]
     words.loc[gone, "words"] = "(removed)"
     texts = pd.Series(full_texts(table.frame) if counter.left_out else [], dtype="str")
@@ -160,4 +169,4 @@ def _rewrite_run(job: Job, table: ArticleTable, target: Path) -> bool:
         files.write_table(
             target / "map.parquet", places[places["fingerprint"].isin(table.fingerprints)]
         )
-    return True
+    return gone_terms
