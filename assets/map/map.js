@@ -22,6 +22,7 @@ const ARRAYS = {
   chosen: Uint8Array,
 };
 const REST = 120; // milliseconds after the last move, when the map is drawn afresh
+const PHONE = "(max-width: 640px)";
 const file = (name) => new URL(name, import.meta.url);
 let plotly;
 
@@ -194,6 +195,7 @@ class LiveMap {
   }
 
   bringIntoView(row) {
+    if (matchMedia(PHONE).matches) this.root.scrollIntoView(); // clear of the article
     if (this.camera.shows(...this.pixel(row))) return;
     this.move((camera) => camera.look(this.parts.xs[row], this.parts.ys[row], camera.zoom));
   }

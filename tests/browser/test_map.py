@@ -184,14 +184,31 @@ def test_fingers_tap_lasso_and_pinch_on_a_phone(served):
     page = opened(served, 390, 844)
     points = map_points(page)
     assert not any(overlap(a, b) for a, b in combinations(names(page).values(), 2))
-    for row, place in loners(points, 2).iterrows():
-        touch(page, [place])
+    for row in loners(points, 2).index:
+        touch(page, [points.loc[row]])
         expect(article(page, row)).to_be_in_viewport()
         page.get_by_role("button", name="Close").tap()
         expect(article(page, row)).to_have_count(0)
+        settle(page)
+        points = map_points(page)
     corners, inside = left_half(points)
     touch(page, corners, pause=0.6)
     assert lit(page, len(inside)) == inside
     x, y = points.median()
     touch(page, [(x - 30, y), (x - 45, y), (x - 60, y)], [(x + 30, y), (x + 45, y), (x + 60, y)])
     expect(page).to_have_url(re.compile(r"#view=.*,(2|2\.0\d*|1\.9\d*)$"))
+
+
+def test_each_point_is_painted_where_it_is_picked_after_a_resize(page):
+    painted = """() => {
+        const {lit, lefts, tops, camera} = document.querySelector('.nl-map').live.view;
+        const pen = new OffscreenCanvas(camera.width, camera.height).getContext('2d');
+        const plot = document.querySelector('.nl-plot .gl-canvas-context');
+        pen.drawImage(plot, 0, 0, camera.width, camera.height);
+        return camera.width === document.querySelector('.nl-stage').clientWidth
+            && lit.every(row => pen.getImageData(lefts[row], tops[row], 1, 1).data[3] > 0);
+    }"""
+    for width, height in ((1280, 720), (1600, 900), (1600, 700), (390, 844)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_timeout(500)
+        page.wait_for_function(painted, polling=200, timeout=20_000)
