@@ -60,7 +60,7 @@ def seed() -> int:
 
 def switch(name: str, label: str, choices: Mapping[str, str]) -> str:
     """A row of buttons, of which one is down. The titles are Markdown."""
-    return address.switch(name, label, choices, label_visibility="collapsed")
+    return address.switch(name, label, choices, label_visibility="collapsed", wrap=True)
 
 
 def bar() -> Any:

@@ -10,8 +10,8 @@ from newsloom.charts.colouring import Class, Colouring
 from newsloom.charts.style import framed, literal, shortened
 
 HEIGHT = 620
-# The share of the figure's width and height that a name takes.
-_NAME_ROOM = (0.22, 0.045)
+# The share of the figure's width and height that a name takes, on a phone too.
+_NAME_ROOM = (0.5, 0.05)
 
 
 def map_figure(points: pd.DataFrame, colouring: Colouring, regions: pd.DataFrame) -> Figure:
