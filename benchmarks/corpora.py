@@ -91,7 +91,7 @@ class Corpus:
 
     @cached_property
     def trial(self) -> Trial:
-        return Trial.among(self.labels, np.arange(len(self.labels)), QUERIES)
+        return Trial.among(self.labels, np.flatnonzero(self.labels >= 0), QUERIES)
 
     def precision(self, vectors: Floats | Sparse) -> float:
         return float(self.trial.precision(vectors).mean())
@@ -122,8 +122,14 @@ def _codes(corpus: Corpus, seed: int) -> Floats:
 
 
 def source(options: Options, name: str) -> Source:
-    """A corpus's labelled rows. "newsgroups" is its first 10,071 posts."""
-    articles = labelled_articles(options.data, "newsgroups" if name in _FIRST_POSTS else name)
+    """A corpus's labelled rows. "newsgroups" is its first 10,071 posts.
+
+    "reuters-all" has the unlabelled stories too, which the models learn from.
+    """
+    if name == "reuters-all":
+        articles = read_articles(file_of(options.data, "reuters")).articles
+    else:
+        articles = labelled_articles(options.data, "newsgroups" if name in _FIRST_POSTS else name)
     if name in _FIRST_POSTS:
         return Source(articles.iloc[: _FIRST_POSTS[name]].iloc[: options.rows])
     if options.rows:  # Unlike the posts, these may be sorted by label.

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from benchmarks import output, peers
+from benchmarks import output, peers, stages
 from benchmarks.corpora import GROUPS, QUERIES, Corpus, drawn_posts, labelled_articles, source
 from benchmarks.output import Options, mean, row, table
 from newsloom import HelmholtzMachine, RBMEncoder, Settings
@@ -17,15 +17,11 @@ from newsloom.arrays import Ints, top_indices, unit_rows
 from newsloom.corpus.articles import full_texts
 from newsloom.text.duplicates.copies import group_copies
 
+_STAGED = ("newsgroups", "allsides", "reuters-all")
 CORPORA = (
-    "newsgroups", "newsgroups-500", "reuters", "sentfin", "watchers", "chabsa", "ynat", "thucnews",
+    *_STAGED, "newsgroups-500", "reuters", "sentfin", "watchers", "chabsa", "ynat", "thucnews",
 )  # fmt: skip
 _TOPICS = 20
-_STAGES: dict[str, dict[str, object]] = {
-    "RBMs alone": {"fine_tune": False},
-    "Fine-tuning from random weights": {"epochs": 0},
-    "Both": {},
-}
 _STARTS: dict[str, dict[str, object]] = {
     "Wake-sleep from a random start": {"init": "random"},
     "Informed start alone": {"steps": 0},
@@ -34,27 +30,31 @@ _STARTS: dict[str, dict[str, object]] = {
 
 
 class Benchmark:
-    """The parts share the newsgroups' counts and the models fitted to them."""
+    """The parts share the corpora's counts and the models fitted to them."""
 
     def __init__(self) -> None:
-        self._posts: Corpus | None = None
+        self._corpora: dict[str, Corpus] = {}
+
+    def corpus(self, options: Options, name: str) -> Corpus:
+        if name not in self._corpora:
+            self._corpora[name] = source(options, name).corpus()
+        return self._corpora[name]
 
     def posts(self, options: Options) -> Corpus:
-        self._posts = self._posts or source(options, "newsgroups").corpus()
-        return self._posts
+        return self.corpus(options, "newsgroups")
 
     def codes(self, options: Options) -> None:
         title = f"P@10, over up to {QUERIES:,} queries and {options.seeds} seeds"
-        table(title, "Corpus", "Articles", "Chance", "TF-IDF", "LSA", "Code", "Fewer misses")
+        methods = ("Chance", "TF-IDF", "LSA", "Smoothed LSA", "Code")
+        table(title, "Corpus", "Articles", *methods, "Fewer misses")
         for name in options.corpora:
-            shared = name == "newsgroups"
-            corpus = self.posts(options) if shared else source(options, name).corpus()
-            fit = _encoder if shared else Corpus.encoder
-            rivals = [*map(corpus.precision, (corpus.baselines.tfidf, corpus.baselines.lsa()))]
+            corpus = self.corpus(options, name)
+            usual, fit = corpus.baselines, _encoder if name in _STAGED else Corpus.encoder
+            rivals = [*map(corpus.precision, (usual.tfidf, usual.lsa(), usual.smoothed_lsa()))]
             ours = [corpus.precision(corpus.codes(fit(corpus, s))) for s in range(options.seeds)]
             fewer = 1 - (1 - np.mean(ours)) / max(1 - max(rivals), 1e-9)
-            usual = (f"{each:.3f}" for each in (corpus.trial.chance().mean(), *rivals))
-            row(name, f"{len(corpus.labels):,}", *usual, mean(ours), f"{fewer:.0%}")
+            theirs = (f"{each:.3f}" for each in (corpus.trial.chance().mean(), *rivals))
+            row(name, f"{len(corpus.labels):,}", *theirs, mean(ours), f"{fewer:.0%}")
 
     def new_articles(self, options: Options) -> None:
         corpus = self.posts(options)
@@ -115,11 +115,9 @@ class Benchmark:
         row("NMF (KL loss), once", f"{nmi(corpus.labels, topics):.3f}", f"{npmi(words):.3f}", "")
 
     def ablation(self, options: Options) -> None:
-        corpus = self.posts(options)
-        table("What each stage adds to the code, on the newsgroups", "Training", "P@10")
-        for name, changes in _STAGES.items():
-            encoders = (_encoder(corpus, seed, **changes) for seed in range(options.seeds))
-            row(name, mean([corpus.precision(corpus.codes(each)) for each in encoders]))
+        for name in options.corpora:
+            if name in _STAGED:
+                stages.report(name, self.corpus(options, name), options.seeds, _encoder)
 
 
 @cache
@@ -137,7 +135,7 @@ def main() -> None:
         "ablation": own.ablation,
     }
     parser = output.parser_of(parts, __doc__)
-    parser.add_argument("--corpora", nargs="+", default=CORPORA, help="for the part `codes`")
+    parser.add_argument("--corpora", nargs="+", default=CORPORA, help="for `codes` and `ablation`")
     parser.add_argument("--draws", type=int, default=5, metavar="N", help="default: 5")
     output.run(parts, parser)
 

@@ -142,12 +142,8 @@ class RBMUnits(UnitLayer):
 
     def distributions(self, units: Ints, low_end: bool = False) -> tuple[Floats, Floats]:
         off, mean, on = self.states()
-        switched = np.arange(self.size) == units[:, None]
-        generate = self.run.encoder.generate
-        return (
-            generate(np.where(switched, on, mean), self.depth),
-            generate(np.where(switched, off, mean), self.depth),
-        )
+        generate = self.run.encoder.generate_alone
+        return generate(units, on, mean, self.depth), generate(units, off, mean, self.depth)
 
     def _feeding(self, unit: int) -> tuple[UnitLayer, Floats] | None:
         if not self.depth:

@@ -122,6 +122,12 @@ class StackedNetwork:
         words[:, self.rbm_words] = hidden / hidden.sum(axis=1, keepdims=True)
         return words
 
+    def generate_alone(self, units: Ints, states: Floats, resting: Floats, depth: int) -> Floats:
+        """The same for each of `units` in turn: it is at its state, and the others rest."""
+        return self.generate(
+            np.where(np.arange(len(resting)) == units[:, None], states, resting), depth
+        )
+
     def to_arrays(self) -> dict[str, Any]:
         names = ("word_weights", "binary", "rbm_words", "emphasis", "shortcut")
         arrays = {name: value for name in names if (value := getattr(self, name)) is not None}
