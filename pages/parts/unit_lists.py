@@ -107,10 +107,9 @@ def switched_on(layer: UnitLayer, unit: int, low_end: bool) -> None:
             cards.card(answers, row, marked, length=420)
             cards.links(answers, row, ("similar", "map"))
         value, beyond = layer.standing(unit, answers.units.counts_of(**asked), low_end)
+        beyond = int(100 * beyond)  # rounded down: no article is beyond itself
         side = "lower" if low_end else "higher"
-        st.caption(
-            f"{layer.noun} {unit} gives it {value:.2f}, {side} than {beyond:.0%} of articles."
-        )
+        st.caption(f"{layer.noun} {unit} gives it {value:.2f}, {side} than {beyond}% of articles.")
     with right, st.container(gap="xsmall"):
         units = answers.units.switched_on(**asked)
         if units.empty:
@@ -118,4 +117,4 @@ def switched_on(layer: UnitLayer, unit: int, low_end: bool) -> None:
         for key, own in units.groupby("layer", sort=False):
             size = answers.units.layer(str(key)).size
             st.markdown(f"**{answers.units.titles[str(key)]}**: {len(own):,} of {size:,} are on")
-            linked(own, "Activation", str(key))
+            linked(own, "Strength", str(key))

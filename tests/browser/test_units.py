@@ -21,7 +21,9 @@ def test_from_an_article_to_its_units_and_down_to_a_feeder(trained):
         first = units.switched_on(article).iloc[0]
         for _ in range(2):  # The same row opens again after Back.
             click_first_unit(page)
-            expect(page.get_by_text(f"RBM 1 unit {first['unit']} · {first['name']}")).to_be_visible()
+            expect(
+                page.get_by_text(f"RBM 1 unit {first['unit']} · {first['name']}")
+            ).to_be_visible()
             expect(page.get_by_test_id("stPlotlyChart")).to_be_in_viewport(ratio=1)
             page.go_back()
             settle(page)

@@ -1,6 +1,7 @@
 """What a layer of hidden units stands for, read the same way for every kind of unit."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from newsloom.errors import NewsloomError
 from newsloom.models.helmholtz.topic_model import RELEVANCE, relevance
 from newsloom.storage.edits import checked_name
 from newsloom.storage.labels import Kind
+from newsloom.text.naming.debris import is_debris
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
@@ -60,6 +62,10 @@ class UnitLayer(ABC):
     @abstractmethod
     def distributions(self, units: Ints, low_end: bool = False) -> tuple[Floats, Floats]:
         """P(w|z) of each unit, and the distribution to compare it with."""
+
+    def strength(self, counts: Sparse, units: slice = slice(None)) -> Floats:
+        """Rises with `activate`, but has no ceiling, so that it tells the strongest apart."""
+        return self.activate(counts, units)
 
     def _feeding(self, unit: int) -> "tuple[UnitLayer, Floats] | None":
         """The layer below, and how strongly each of its units drives this one."""
@@ -172,7 +178,7 @@ class UnitLayer(ABC):
         without = articles[holder]
         without.data[without.indices == np.repeat(words, np.diff(without.indptr))] = 0
         without.eliminate_zeros()
-        drops = sign * (self.activate(articles, own)[holder, 0] - self.activate(without, own)[:, 0])
+        drops = sign * (self.strength(articles, own)[holder, 0] - self.strength(without, own)[:, 0])
         return self._strongest(np.bincount(words, drops, articles.shape[1]) / len(rows), count)
 
     def _strongest(self, effect: Floats, count: int) -> pd.DataFrame:
@@ -185,18 +191,24 @@ class UnitLayer(ABC):
         return self.run.store.edits.unit_names(self.run.number, self.key)
 
     def names(self) -> list[str]:
-        """The analyst's name for each unit, or else its first three words."""
-        given, words = self.given_names(), self.run.words
-        return [
-            given.get(unit) or ", ".join(words[i] for i in columns[:3])
-            for unit, columns in enumerate(self.top_words()[0])
-        ]
+        """The analyst's name for each unit, or else its first three words that tell a subject."""
+        given = self.given_names()
+        return [given.get(unit) or name for unit, name in enumerate(self._word_names)]
+
+    @cached_property
+    def _word_names(self) -> list[str]:
+        return [self._name(columns) for columns in self.top_words()[0]]
+
+    def _name(self, columns: Iterable[int]) -> str:
+        """Months, units and the like come last."""
+        language, words = self.run.counter.tokenizer.language, [self.run.words[i] for i in columns]
+        return ", ".join(sorted(words, key=lambda word: is_debris(word.lower(), language))[:3])
 
     def end_name(self, unit: int, low_end: bool) -> str:
         if not low_end:
             return self.names()[unit]
         if unit not in self._low_end_names:
-            self._low_end_names[unit] = ", ".join(self.words(unit, count=3, low_end=True)["word"])
+            self._low_end_names[unit] = self._name(self.words(unit, count=_TOP, low_end=True).index)
         return f"low end: {self._low_end_names[unit]}"
 
     def titles(self) -> list[str]:
@@ -285,9 +297,9 @@ class UnitLayer(ABC):
 
     def switched_on(self, counts: Sparse) -> pd.DataFrame:
         """The units that are on for one text's counts, the strongest first, as `listed`."""
-        values = self.activate(counts)
-        on = np.flatnonzero(self.is_on(values)[0] & bool(counts.nnz))
-        return self.listed(values[0], on[np.argsort(-values[0, on], kind="stable")])
+        on = np.flatnonzero(self.is_on(self.activate(counts))[0] & bool(counts.nnz))
+        values = self.strength(counts)[0]
+        return self.listed(values, on[np.argsort(-values[on], kind="stable")])
 
     def standing(self, unit: int, counts: Sparse, low_end: bool = False) -> tuple[float, float]:
         """A text's activation, and the share of the articles that it is beyond, at this end."""

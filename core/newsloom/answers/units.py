@@ -17,6 +17,8 @@ from newsloom.models.weighting import presence, to_length
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
 
+_SATURATED = 0.999
+
 
 class Units:
     """A run's layers of hidden units, by key: "topics", "code", "rbm-1" and so on."""
@@ -128,6 +130,17 @@ class RBMUnits(UnitLayer):
 
     def activate(self, counts: Sparse, units: slice = slice(None)) -> Floats:
         return self.run.encoder.rbm_means(counts, self.depth, units)
+
+    def strength(self, counts: Sparse, units: slice = slice(None)) -> Floats:
+        return self.run.encoder.rbm_means(counts, self.depth, units, log_odds=True)
+
+    def ranked(self, unit: int, low_end: bool = False) -> Ints:
+        """A sparse unit's best articles all have a probability of 1, so their log-odds decide."""
+        ranked = super().ranked(unit, low_end)
+        tied = np.flatnonzero(self.activations(unit)[ranked] > _SATURATED)
+        odds = self.strength(self.run.model_counts[ranked[tied]], slice(unit, unit + 1))[:, 0]
+        ranked[tied] = ranked[tied[np.argsort(odds if low_end else -odds, kind="stable")]]
+        return ranked
 
     def is_on(self, activations: Floats, units: slice = slice(None)) -> Bools:
         linear = self.run.encoder.rbms[self.depth].linear

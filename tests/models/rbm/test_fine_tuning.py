@@ -21,11 +21,13 @@ def test_backpropagation_matches_finite_differences(with_shortcut):
     ]
     inputs = sparse.csr_matrix(rng.poisson(0.8, (6, 7)).astype(float))
     shortcut = rng.normal(size=(5, 3)) if with_shortcut else None
-    _, gradients = backpropagate(layers, shortcut, inputs)
+    _, gradients = backpropagate(layers, shortcut, inputs, 0.3)
     parameters = [shortcut] * with_shortcut
     parameters += [each for layer in layers for each in (layer.weights, layer.bias)]
     for found, parameter in zip(gradients, parameters, strict=True):
-        exact = finite_differences(lambda: -backpropagate(layers, shortcut, inputs)[0], parameter)
+        exact = finite_differences(
+            lambda: -backpropagate(layers, shortcut, inputs, 0.3)[0], parameter
+        )
         assert np.allclose(found.dense() if isinstance(found, Outer) else found, exact, atol=1e-6)
 
 

@@ -18,35 +18,36 @@ from newsloom.models.training import annealed, batches
 from newsloom.models.weighting import row_sums, with_values
 
 _PAIRS = 128
-_TEMPERATURE = (
-    0.25  # Higher merges neighbouring subjects, and lower splits a subject by its wording.
-)
 _DROPPED = 0.55
 _RATE = 0.0022
-_WORDS_RATE = 0.0014  # for the first layer and the shortcut, which hold the detail
+# A small corpus's neighbours are less sure and soon learned by heart, so it is trained more gently.
+# Each pair below is for these two numbers of articles, and in between the values are interpolated.
+_ARTICLES = (500, 2000)
+_TEMPERATURES = (0.35, 0.25)  # Higher merges neighbouring subjects; lower splits one by wording.
+_WORDS_RATES = (0.0006, 0.0014)  # for the first layer and the shortcut, which hold the detail
 
 
-def contrastive_loss(codes: Floats) -> tuple[float, Floats]:
+def contrastive_loss(codes: Floats, temperature: float) -> tuple[float, Floats]:
     """The loss, where the second half of the rows partners the first, and its downhill gradient."""
     rows = np.arange(len(codes))
     partners = np.roll(rows, len(codes) // 2)
     lengths = np.linalg.norm(codes, axis=1, keepdims=True) + 1e-12
     units = codes / lengths
-    logits = units @ units.T / _TEMPERATURE
+    logits = units @ units.T / temperature
     logits[rows, rows] = -np.inf
     chances = softmax(logits)
     loss = -np.log(chances[rows, partners]).mean()
     chances[rows, partners] -= 1
-    pull = (chances + chances.T) @ units / (-_TEMPERATURE * len(codes))
+    pull = (chances + chances.T) @ units / (-temperature * len(codes))
     return float(loss), (pull - units * (pull * units).sum(axis=1, keepdims=True)) / lengths
 
 
 def backpropagate(
-    layers: Sequence[Layer], shortcut: Floats | None, inputs: Sparse
+    layers: Sequence[Layer], shortcut: Floats | None, inputs: Sparse, temperature: float
 ) -> tuple[float, list[Outer | Floats]]:
     """The loss, and its downhill gradient for any shortcut, then each layer's weights and bias."""
     outputs = forward(layers, shortcut, inputs)
-    loss, at_code = contrastive_loss(outputs[-1])
+    loss, at_code = contrastive_loss(outputs[-1], temperature)
     error, gradients = at_code, list[Outer | Floats]()
     for depth, layer in reversed(list(enumerate(layers))):
         if not depth and shortcut is not None:
@@ -73,6 +74,8 @@ class FineTuner:
         self._model, self._inputs, self._steps, self._rng = model, model.inputs(counts), steps, rng
         self._partners, self._chances = partners
         self._batches = batches(counts.shape[0], _PAIRS, rng)
+        self._temperature = float(np.interp(counts.shape[0], _ARTICLES, _TEMPERATURES))
+        self._words_rate = float(np.interp(counts.shape[0], _ARTICLES, _WORDS_RATES))
         first, *upper = ([layer.weights, layer.bias] for layer in model.layers)
         first = first if model.shortcut is None else [model.shortcut, *first]
         self._lower, self._lower_parts = Optimiser(first), len(first)
@@ -92,16 +95,19 @@ class FineTuner:
         part.eliminate_zeros()
         return part
 
+    def _backpropagate(self, pairs: Sparse) -> tuple[float, list[Outer | Floats]]:
+        return backpropagate(self._model.layers, self._model.shortcut, pairs, self._temperature)
+
     def step(self) -> None:
-        _, gradients = backpropagate(self._model.layers, self._model.shortcut, self._draw_pairs())
+        _, gradients = self._backpropagate(self._draw_pairs())
         pace = annealed(1, self.done, self._steps)
-        self._lower.climb(gradients[: self._lower_parts], pace * _WORDS_RATE)
+        self._lower.climb(gradients[: self._lower_parts], pace * self._words_rate)
         self._upper.climb(gradients[self._lower_parts :], pace * _RATE)
         self.done += 1
 
     def loss(self) -> float:
         """The loss on one fixed batch, so that the curve shows learning and not the batches."""
-        return backpropagate(self._model.layers, self._model.shortcut, self._probe)[0]
+        return self._backpropagate(self._probe)[0]
 
 
 def varimax(codes: Floats, rounds: int = 30) -> Floats:

@@ -102,9 +102,11 @@ class StackedNetwork:
             if values is not None:
                 values[:] = values @ rotation
 
-    def rbm_means(self, counts: Sparse, depth: int, units: slice = slice(None)) -> Floats:
-        """E[h | article] for some units of the RBM at `depth` (0 is the first)."""
-        top = self.rbms[depth]
+    def rbm_means(
+        self, counts: Sparse, depth: int, units: slice = slice(None), log_odds: bool = False
+    ) -> Floats:
+        """E[h | article] or its log-odds, for units of the RBM at `depth` (0 is the first)."""
+        top = replace(self.rbms[depth], linear=True) if log_odds else self.rbms[depth]
         top = replace(top, weights=top.weights[:, units].copy(), hidden_bias=top.hidden_bias[units])
         parts = []
         for start in range(0, max(counts.shape[0], 1), _CHUNK):
