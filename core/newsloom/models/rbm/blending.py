@@ -21,6 +21,7 @@ from newsloom.models.weighting import tfidf, typical_length, word_weights
 # network. Above it their weight rises, up to a limit. The network's weight is 1.
 _LEAST_OVERLAP, _WEIGHT_AN_OVERLAP, _MOST_WEIGHT = 0.43, 14, 3
 _LENGTH_POWER = 0.25
+_CLOSEST = 1 / 3  # Closer neighbours are rewordings of one text, and say no more for the words.
 # The words are there for the detail, so rare and repeated ones count more than in the network.
 _FULL_IDF_LENGTH, _EMPHASIS = 35, 1.8
 # The strongest directions get an axis each. This share of the axes carry a second, weaker one: an
@@ -30,7 +31,7 @@ _SHARED_AXES = 0.6
 
 def word_weight(counts: Sparse, near: Neighbourhoods) -> float:
     """How much the words count beside the network."""
-    overlap = near.closeness * typical_length(counts) ** _LENGTH_POWER
+    overlap = min(near.closeness, _CLOSEST) * typical_length(counts) ** _LENGTH_POWER
     return float(np.clip(_WEIGHT_AN_OVERLAP * (overlap - _LEAST_OVERLAP), 0, _MOST_WEIGHT))
 
 
