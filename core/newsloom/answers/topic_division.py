@@ -22,7 +22,7 @@ Edit = dict[str, Any]
 Words = dict[str, float]  # a profile, by term
 
 # Profiles this alike are one topic. Half of a topic is at about 0.7 from the whole.
-SAME_TOPIC = 0.75
+SAME_TOPIC = 0.8
 _PROFILED = 20_000  # articles that profiles are drawn from
 # A split is not repeated where its smaller part would be under this share of what it was.
 _SPLIT_STILL_HOLDS = 0.4
