@@ -1,19 +1,17 @@
-"""The quality of the codes and the topics under one set of defaults, and what each stage adds."""
+"""The quality of the codes under one set of defaults, and what each stage adds."""
 
 from functools import cache
 
 import numpy as np
 from scipy import sparse
 
-from benchmarks import output, peers, stages
-from benchmarks.corpora import GROUPS, QUERIES, Corpus, drawn_posts, labelled_articles, source
+from benchmarks import output, stages
+from benchmarks.corpora import QUERIES, Corpus, labelled_articles, source
 from benchmarks.output import Options, mean, row, table
-from newsloom import HelmholtzMachine, RBMEncoder, Settings
+from newsloom import RBMEncoder
 from newsloom.analysis.baselines import Baselines
-from newsloom.analysis.clusters import k_means, nmi
 from newsloom.analysis.retrieval import Trial
-from newsloom.analysis.words import coherence
-from newsloom.arrays import Ints, top_indices, unit_rows
+from newsloom.arrays import unit_rows
 from newsloom.corpus.articles import full_texts
 from newsloom.text.duplicates.copies import group_copies
 
@@ -21,12 +19,6 @@ _STAGED = ("newsgroups", "allsides", "reuters-all")
 CORPORA = (
     *_STAGED, "newsgroups-500", "reuters", "sentfin", "watchers", "chabsa", "ynat", "thucnews",
 )  # fmt: skip
-_TOPICS = 20
-_STARTS: dict[str, dict[str, object]] = {
-    "Wake-sleep from a random start": {"init": "random"},
-    "Informed start alone": {"steps": 0},
-    "Informed start and wake-sleep": {},
-}
 
 
 class Benchmark:
@@ -77,43 +69,6 @@ class Benchmark:
         table("P@10 of new posts, none a copy of an old one", "Posts", "TF-IDF", "Code", "Lead")
         row(f"{len(new):,}", f"{rival:.3f}", mean(ours), f"{np.mean(ours) - rival:+.3f}")
 
-    def clustering(self, options: Options) -> None:
-        title = f"Clustering error (%), four topics, {options.draws} draws with a seed each"
-        table(title, "Posts", "Words", *_STARTS)
-        for subset in GROUPS:
-            draws = [drawn_posts(options, subset, draw) for draw in range(options.draws)]
-            for words, settings in (("2,000", Settings(max_words=2000)), ("default", Settings())):
-                corpora = list(enumerate(each.corpus(settings) for each in draws))
-                errors = (
-                    [own.error(own.machine(4, seed, **changes).labels_) for seed, own in corpora]
-                    for changes in _STARTS.values()
-                )
-                row(subset, words, *(mean(each, ".1f") for each in errors))
-
-    def topics(self, options: Options) -> None:
-        corpus, seeds = self.posts(options), range(options.seeds)
-
-        def npmi(words: Ints) -> float:
-            return float(coherence(corpus.counts, words).mean())
-
-        def raw_words(machine: HelmholtzMachine) -> Ints:
-            return np.array([top_indices(own, 10) for own in machine.components_])
-
-        table(f"{_TOPICS} topics on the newsgroups", "Method", "NMI", "NPMI", "NPMI, raw P(w|z)")
-        for name, changes in _STARTS.items():
-            machines = [corpus.machine(_TOPICS, seed, **changes) for seed in seeds]
-            row(
-                name,
-                mean([nmi(corpus.labels, each.labels_) for each in machines]),
-                mean([npmi(each.model_.top_words()) for each in machines]),
-                mean([npmi(raw_words(each)) for each in machines]),
-            )
-        points = corpus.baselines.lsa(2 * _TOPICS)
-        found = [nmi(corpus.labels, k_means(points, _TOPICS, seed)) for seed in seeds]
-        row("K-means on LSA", mean(found), "", "")
-        topics, words = peers.nmf(corpus.counts, _TOPICS)
-        row("NMF (KL loss), once", f"{nmi(corpus.labels, topics):.3f}", f"{npmi(words):.3f}", "")
-
     def ablation(self, options: Options) -> None:
         for name in options.corpora:
             if name in _STAGED:
@@ -130,13 +85,10 @@ def main() -> None:
     parts = {
         "codes": own.codes,
         "new": own.new_articles,
-        "clustering": own.clustering,
-        "topics": own.topics,
         "ablation": own.ablation,
     }
     parser = output.parser_of(parts, __doc__)
     parser.add_argument("--corpora", nargs="+", default=CORPORA, help="for `codes` and `ablation`")
-    parser.add_argument("--draws", type=int, default=5, metavar="N", help="default: 5")
     output.run(parts, parser)
 
 
