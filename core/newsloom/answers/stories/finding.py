@@ -17,7 +17,7 @@ from newsloom.analysis.stories.groups import in_days, key_words, membership, pai
 from newsloom.answers.stories.naming import headline_words, story_names
 from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.corpus.articles import full_texts
-from newsloom.models.weighting import has_words, inverse_frequencies, row_sums, tfidf
+from newsloom.models.weighting import has_words, inverse_frequencies, row_sums, tfidf, with_values
 from newsloom.runs.results import first_positions
 from newsloom.runs.run import Run
 from newsloom.storage.files import (
@@ -171,8 +171,9 @@ class Finding:
         )
         names = members.groupby("story")["name"].max()
         nameless = table[table["story"].isin(names.index[names == ""])]
+        rare = with_values(totals, totals.data * idf[totals.indices])
         centres = {
-            story: totals[group] for group, story in enumerate(names.index) if not names[story]
+            story: rare[group] for group, story in enumerate(names.index) if not names[story]
         }
         names.update(story_names(run, nameless, centres, taken=set(table["name"])))
         table.loc[rows, "name"] = members["story"].map(names)

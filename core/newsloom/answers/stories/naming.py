@@ -15,10 +15,10 @@ from newsloom.text.naming.phrases import OPENING, Phrases
 
 _READ = 40  # articles of a story that its name is drawn from
 _BACKGROUND = 1000  # other articles, which show what phrases are common anyway
-_OFFERED, _PHRASES = 6, 4  # phrases that are considered for a name, and the most that it holds
+_OFFERED, _PHRASES = 8, 4  # phrases that are considered for a name, and the most that it holds
 _TICKER = re.compile(r"[<(][A-Z][A-Z.]{0,7}[>)]")
 _UNCUT = 2 * OPENING  # characters, which leave a whole opening once the tickers are gone
-_LONG_ENOUGH = 24  # bytes; a shorter name takes another phrase
+_LONG_ENOUGH = 28  # bytes; a shorter name takes another phrase
 HEADLINE = 160  # characters
 
 
@@ -27,7 +27,7 @@ def story_names(
 ) -> pd.Series:
     """A name for each story of some rows of `Finding.table`. No two stories get the same.
 
-    `centres` holds the sum of each story's key words.
+    `centres` holds the sum of each story's key words, with more weight on the rare ones.
     """
     if members.empty:
         return pd.Series(dtype="str")

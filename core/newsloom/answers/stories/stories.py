@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 COLUMNS = ["story", "name", "headline", "articles", "first", "peak", "last", "tone"]
 COLUMNS += ["total", "routine", "id"]
 _SPARK_BARS = 40
-_TEMPLATE = 6  # articles of one wording; fewer may be updates of one report
 _AROUND_PEAK = 3  # days
 
 
@@ -57,12 +56,12 @@ class Stories:
         run = self._run
         found = self._finding.table.reindex(run.copy_of).reset_index(drop=True)
         original = run.copy_of == np.arange(len(run))
-        relatives = np.bincount(run.family_of[original], minlength=len(run))[run.family_of]
+        relatives = np.bincount(run.family_of[original], minlength=len(run))[run.family_of].clip(1)
         return found.assign(
             story=found["story"].fillna(-1).astype(int),
             day=self._days.days.to_numpy(),
             original=original,
-            templated=relatives >= _TEMPLATE,
+            templated=1 - relatives**-0.5,  # A few of one wording may be updates of one report.
         )
 
     @property
