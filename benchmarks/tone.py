@@ -232,7 +232,7 @@ def speed(options: Options) -> None:
     read = partial(tone_table, reader.ToneReader())
     timed(f"Tone of {len(many):,}, on one core", lambda: read(many))
     timed(
-        "The same on every core, as a project does it",
+        "The same on every core (workers' CPU is not counted)",
         lambda: [*on_every_core(read, in_batches(many))],
     )
     with TemporaryDirectory() as folder:

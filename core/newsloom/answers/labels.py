@@ -39,8 +39,10 @@ class LabelSet:
         present, scored = (_numbered(own, classes) for own in (labels.present, labels.scored))
         rows = one_for_each_group(run, (present >= 0) & run.known, labels.entry)
         scored_rows = one_for_each_group(run, (scored >= 0) & run.known)
-        stories, kinds = (len(np.unique(own[scored_rows])) for own in (run.family_of, scored))
-        enough = stories >= FEWEST_TO_SCORE and kinds > 1
+        stories, kinds = (
+            np.count_nonzero(np.bincount(own[scored_rows])) for own in (run.family_of, scored)
+        )
+        enough = bool(stories >= FEWEST_TO_SCORE and kinds > 1)
         return cls(kind, classes, present, rows, labels.entry > 0, scored, scored_rows, enough)
 
     def in_order(self, classes: Sequence[str], scored: bool = False) -> Ints:
@@ -51,7 +53,8 @@ class LabelSet:
     @cached_property
     def present(self) -> list[str]:
         """The classes that some article has."""
-        return [self.classes[number] for number in np.unique(self.of_article[self.rows])]
+        found = np.flatnonzero(np.bincount(self.of_article[self.rows]))
+        return [self.classes[number] for number in found]
 
 
 def one_for_each_group(run: Run, chosen: Bools, priority: Ints | None = None) -> Ints:
@@ -59,7 +62,9 @@ def one_for_each_group(run: Run, chosen: Bools, priority: Ints | None = None) ->
     rows = np.flatnonzero(chosen)
     if priority is not None:
         rows = rows[np.argsort(-priority[rows], kind="stable")]
-    return np.sort(rows[np.unique(run.copy_of[rows], return_index=True)[1]])
+    firsts = np.full(len(chosen), len(rows))
+    np.minimum.at(firsts, run.copy_of[rows], np.arange(len(rows)))
+    return np.sort(rows[firsts[firsts < len(rows)]])
 
 
 def _numbered(labels: pd.Series, classes: list[str]) -> Ints:
