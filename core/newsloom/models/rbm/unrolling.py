@@ -5,10 +5,11 @@ import numpy as np
 from newsloom.arrays import Floats, Sparse
 from newsloom.models.compute.algebra import product
 from newsloom.models.rbm.network import Layer, StackedNetwork
-from newsloom.models.weighting import row_sums, to_length
+from newsloom.models.weighting import row_sums, to_length, typical_length
 
 MEASURED_ARTICLES = 4096  # enough for a layer's means and main directions
 _RARE_WORD_GAIN = 8  # At this, a folded-in word weighs about as much as one of a dense RBM's own.
+_FULL_GAIN_LENGTH = 30  # different words: in a shorter text, one rare word would drown the others
 # Sparse units are nearly all off, where a sigmoid passes on nothing and learns nothing. Scaled by
 # these and moved to this mean drive, they work on its slope.
 _FIRST_SCALE, _UPPER_SCALE, _MEAN_DRIVE = 0.25, 0.5, -1.0
@@ -32,7 +33,8 @@ def unroll(model: StackedNetwork, counts: Sparse) -> None:
         return
     measured = counts[:MEASURED_ARTICLES]
     folded, inputs = _folded_in(model, counts), model.inputs(measured)
-    first.weights = folded * np.float32(_RARE_WORD_GAIN / row_sums(inputs).mean())
+    gain = _RARE_WORD_GAIN * min(typical_length(counts) / _FULL_GAIN_LENGTH, 1)
+    first.weights = folded * np.float32(gain / row_sums(inputs).mean())
     first.weights[model.rbm_words] = rbm.weights
     if rbm.sparse:
         # Centred, or a text of rare words alone would lack a drive that all the others have.
