@@ -56,6 +56,8 @@ class LiveMap {
       savePicture(this.stage, shown);
     };
     listen(this.stage, this);
+    // A browser may take the graphics away, as after sleep, which would leave the names alone.
+    this.stage.addEventListener("webglcontextlost", () => setTimeout(this.startAgain, 500), true);
     this.camera.readAddress();
     addEventListener("popstate", this.goBack);
     this.resizes = new ResizeObserver(() => {
@@ -70,6 +72,12 @@ class LiveMap {
   goBack = () => {
     this.camera.readAddress();
     this.stopWaiting();
+    this.redraw();
+  };
+
+  startAgain = () => {
+    this.Plotly.purge(this.find(".nl-plot"));
+    this.drawn = null;
     this.redraw();
   };
 

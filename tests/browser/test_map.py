@@ -199,7 +199,7 @@ def test_fingers_tap_lasso_and_pinch_on_a_phone(served):
     expect(page).to_have_url(re.compile(r"#view=.*,(2|2\.0\d*|1\.9\d*)$"))
 
 
-def test_each_point_is_painted_where_it_is_picked_after_a_resize(page):
+def test_each_point_is_painted_where_it_is_picked_after_a_resize_or_lost_graphics(page):
     painted = """() => {
         const {lit, lefts, tops, camera} = document.querySelector('.nl-map').live.view;
         const pen = new OffscreenCanvas(camera.width, camera.height).getContext('2d');
@@ -212,3 +212,7 @@ def test_each_point_is_painted_where_it_is_picked_after_a_resize(page):
         page.set_viewport_size({"width": width, "height": height})
         page.wait_for_timeout(500)
         page.wait_for_function(painted, polling=200, timeout=20_000)
+    page.locator(".nl-plot .gl-canvas-context").evaluate(
+        "plot => plot.getContext('webgl').getExtension('WEBGL_lose_context').loseContext()"
+    )
+    page.wait_for_function(painted, polling=200, timeout=20_000)
