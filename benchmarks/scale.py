@@ -1,19 +1,21 @@
 """Time and memory of every stage, Python call, command and page action as the corpus grows."""
 
+import json
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache, partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+import numpy as np
 import psutil
 
 from benchmarks import actions, output
@@ -33,13 +35,20 @@ _SIZES = (
     "newsgroups",
     "reuters",
 )
+_NEIGHBOURS = 20  # articles on either side, whose paragraphs a recombined one may have
 _ASKED = ("watchers-all:500", "watchers-all:10000", "watchers-all:100000", "watchers-all")
 
 
 def _afresh(work: Callable[[], T]) -> tuple[T, Trace]:
     """Do some work in a new process, and follow its memory and its children's."""
-    trace = []
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return _followed(lambda: pool.submit(work).result())
+
+
+def _followed(work: Callable[[], T]) -> tuple[T, Trace]:
+    """Do some work, and follow the memory of the processes that it starts."""
+    trace = []
+    with ThreadPoolExecutor(1) as pool:
         future = pool.submit(work)
         while wait([future], 0.1).not_done:
             with suppress(psutil.Error):
@@ -74,6 +83,49 @@ def _cut(file: Path, size: int, out: Path) -> None:
     articles = read_articles(file).articles.sample(size, random_state=0).sort_index()
     kept = articles.drop(columns=["source", "original_title", "original_text"])
     kept.to_json(out, orient="records", lines=True, date_format="iso", force_ascii=False)
+
+
+def _recombine(file: Path, size: int, out: Path) -> None:
+    """Each new article has a real one's title and date, and as many paragraphs as that has.
+
+    They are drawn from it and its neighbours in time, so no two articles are copies.
+    """
+    articles = read_articles(file).articles.sort_values("date", kind="stable")
+    titles, dates = articles["title"].fillna(""), articles["date"].astype("str").fillna("")
+    paragraphs = [list(filter(None, text.split("\n"))) for text in articles["text"]]
+    starts = np.cumsum([0, *map(len, paragraphs)])
+    pool, random = list(chain.from_iterable(paragraphs)), np.random.default_rng(0)
+    with out.open("w", encoding="utf-8") as lines:
+        for own in np.linspace(0, len(articles) - 1, size, dtype=int).tolist():
+            near = starts[np.clip([own - _NEIGHBOURS, own + _NEIGHBOURS], 0, len(articles))]
+            drawn = random.integers(*near, len(paragraphs[own]))
+            text = "\n".join(pool[at] for at in drawn)
+            record = {"title": titles.iloc[own], "date": dates.iloc[own], "text": text}
+            print(json.dumps(record, ensure_ascii=False), file=lines)
+
+
+def _train_command(file: Path, folder: Path) -> None:
+    command = [sys.executable, "-m", "newsloom", "train", file, "--project", folder]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
+def full_length(options: Options) -> None:
+    table(
+        "`newsloom train` on full-length news, to the map, stories and tone",
+        *("Articles", "File", "Seconds", "Peak memory of all its processes"),
+    )
+    for size in options.articles:
+        file, folder = file_of(options.data, "allsides"), _folder(options, f"full-length:{size}")
+        folder.parent.mkdir(parents=True)
+        _afresh(partial(_recombine, file, size, made := folder.parent / "recombined.jsonl"))
+        began = time.perf_counter()
+        trace = _followed(partial(_train_command, made, folder))[1]
+        row(
+            f"{size:,}",
+            f"{made.stat().st_size / 1e6:,.0f} MB",
+            f"{time.perf_counter() - began:.0f}",
+            f"{max(gb for _, gb in trace):.2f} GB",
+        )
 
 
 def training(options: Options) -> None:
@@ -133,6 +185,7 @@ def _commands(folder: Path) -> dict[str, str]:
 def main() -> None:
     parts: output.Parts = {
         "training": training,
+        "full-length": full_length,
         "python": partial(_timed, "Python: seconds the first time / again", actions.in_python),
         "commands": partial(_timed, "Commands: seconds", _commands),
         "pages": partial(
@@ -141,6 +194,7 @@ def main() -> None:
     }
     parser = output.parser_of(parts, __doc__)
     parser.add_argument("--corpora", nargs="+", metavar="NAME[:ROWS]")
+    parser.add_argument("--articles", nargs="+", type=int, default=[37_554], metavar="N")
     parser.add_argument(
         "--keep", type=Path, help="a folder for the projects, to run a later part alone"
     )

@@ -12,6 +12,7 @@ from newsloom.corpus.articles import (
     ORIGINAL_LABEL,
     content_ids,
     empty_articles,
+    in_batches,
     merge_articles,
     unique_ids,
 )
@@ -35,8 +36,6 @@ from newsloom.corpus.report import (
 from newsloom.corpus.sources import Source
 from newsloom.corpus.table import Table, unique_names
 from newsloom.errors import NewsloomError
-
-_BATCH_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -219,8 +218,7 @@ def _split_question(table: Table, doubt: str) -> Question:
 
 def _as_written(articles: pd.DataFrame) -> Iterator[tuple[str, ...]]:
     """Each title and text before cleaning. In batches, so that the corpus is never copied whole."""
-    for start in range(0, len(articles), _BATCH_ROWS):
-        batch = articles.iloc[start : start + _BATCH_ROWS]
+    for batch in in_batches(articles):
         parts = (batch[f"original_{part}"].fillna(batch[part]) for part in ("title", "text"))
         yield from zip(*(part.fillna("").tolist() for part in parts), strict=True)
 

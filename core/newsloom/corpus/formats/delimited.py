@@ -9,6 +9,7 @@ from itertools import islice
 
 from newsloom.corpus import limits
 from newsloom.corpus.cells.column_names import is_named
+from newsloom.corpus.encodings import Decoded
 from newsloom.corpus.formats.document import Row
 from newsloom.corpus.formats.grid import find_header, find_table, is_value
 from newsloom.corpus.options import ReadOptions
@@ -35,11 +36,11 @@ class Dialect:
     quote: str = '"'
 
 
-def split_lines(text: str, name: str) -> list[str]:
+def split_lines(text: Decoded, name: str) -> list[str]:
     """The lines of a text, without the empty one after the last line end."""
     # A cell may hold many lines, so this only stops what could never be a table within limits.
-    limits.check(text.count("\n"), limits.MAX_ROWS * 20, "lines", name)
-    return text.removesuffix("\n").split("\n")
+    limits.check(text.line_ends, limits.MAX_ROWS * 20, "lines", name)
+    return list(text.lines())
 
 
 def find_dialect(lines: list[str]) -> Dialect:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from newsloom.corpus.cells.column_names import is_named
-from newsloom.corpus.encodings import decode
+from newsloom.corpus.encodings import Decoded, decode
 from newsloom.corpus.formats import plain, xml
 from newsloom.corpus.formats.delimited import find_dialect, read_delimited, split_lines
 from newsloom.corpus.formats.document import Document, Found, prose_size, text_lines
@@ -96,39 +96,39 @@ def read_file(file: File, options: ReadOptions) -> Contents:
         )
     else:
         decoded = decode(data, options.encoding)
-        content, encoding = _read_text(file, decoded.text, options), decoded.encoding
+        content, encoding = _read_text(file, decoded, options), decoded.encoding
         content.notes += decoded.notes
     return Contents([content] if isinstance(content, Table) else content, encoding)
 
 
-def _read_text(file: File, text: str, options: ReadOptions) -> Table | Found:
+def _read_text(file: File, decoded: Decoded, options: ReadOptions) -> Table | Found:
     name, suffix = file.name, file.suffix
-    if not text or text.isspace():
+    if all(part.isspace() for part in decoded.parts()):
         raise NewsloomError("It is empty.")
-    opening = text[:1000].lstrip().lower()
+    opening = next(decoded.parts())[:1000].lstrip().lower()
     sniff = suffix not in _DELIMITED + _MARKDOWN and options.txt_mode is None
     if opening.startswith("{\\rtf"):
-        return _articles(name, plain.read_rtf(text), options)
+        return _articles(name, plain.read_rtf(decoded.text), options)
     if suffix in _JSON or (sniff and re.match(r'\[\s*\{\s*"|\{\s*"', opening)):
-        return read_json(name, text, options.header)
+        return read_json(name, decoded, options.header)
     if suffix in _HTML or (sniff and _HTML_OPENING.match(opening)):
-        return _articles(name, read_html(text), options)
+        return _articles(name, read_html(decoded.text), options)
     if suffix in _XML or (sniff and _XML_OPENING.match(opening)):
-        root, notes = xml.parse_xml(name, text)
+        root, notes = xml.parse_xml(name, decoded.text)
         content = xml.read_known(root) or read_value(name, xml.as_value(root))
         content.notes += notes
         return content
     if suffix in _DELIMITED + _WORKBOOKS:
-        return read_delimited(name, split_lines(text, name), options)
+        return read_delimited(name, split_lines(decoded, name), options)
     if suffix in _MARKDOWN and not (options.article_start or options.article_end):
-        return _articles(name, read_markdown(text), options)
-    return _read_plain(file, text, options)
+        return _articles(name, read_markdown(decoded.text), options)
+    return _read_plain(file, decoded, options)
 
 
-def _read_plain(file: File, text: str, options: ReadOptions) -> Table | Found:
+def _read_plain(file: File, decoded: Decoded, options: ReadOptions) -> Table | Found:
     """A table, a download of many articles, an article a line, or one article."""
     name, mode = file.name, options.txt_mode
-    lines = split_lines(text, name)
+    lines = split_lines(decoded, name)
     is_told = bool(options.article_start or options.article_end)
     if mode is None and not is_told and (labelled := plain.labelled_lines(name, lines)):
         return labelled
@@ -137,7 +137,7 @@ def _read_plain(file: File, text: str, options: ReadOptions) -> Table | Found:
     if mode == "table" or (not mode and (asks_for_table or plain.has_header(lines, dialect))):
         return read_delimited(name, lines, options)
 
-    document = plain.read_plain(text)
+    document = plain.read_plain(decoded.text)
     if mode == "article":
         return Found([document.as_one()])
     doubts = []

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from newsloom.corpus import limits
 from newsloom.corpus.cells.column_names import is_about_others, is_named
 from newsloom.corpus.cells.columns import count_words
+from newsloom.corpus.encodings import Decoded
 from newsloom.corpus.formats.document import Found
 from newsloom.corpus.formats.grid import find_table
 from newsloom.corpus.formats.records import records_table
@@ -34,20 +35,36 @@ class _List(NamedTuple):
     records: list[Any]
 
 
-def read_json(name: str, text: str, header: bool | None) -> Table | Found:
+def read_json(name: str, decoded: Decoded, header: bool | None) -> Table | Found:
     """The articles in one JSON value, in several one after another, or in one a line."""
+    if _is_a_value_a_line(next(decoded.parts())):
+        return _rows(name, _lines(name, decoded))
+    text = decoded.text
     start = len(text[:1000]) - len(text[:1000].lstrip())
     try:
         value, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
         if not text.startswith("[", start) and '\n{"' in text:
-            return _rows(name, _lines(name, text))
+            return _rows(name, _lines(name, decoded))
         raise _not_json(error) from None
     if not text[end : end + 1000].strip():
         return read_value(name, value, header)
-    if "\n" not in text[start:end] and text[end : end + 1000].lstrip(" \t,").startswith("\n"):
-        return _rows(name, _lines(name, text))
+    if _fills_a_line(text, start, end):
+        return _rows(name, _lines(name, decoded))
     return _rows(name, enumerate(_values(text), 1))
+
+
+def _is_a_value_a_line(opening: str) -> bool:
+    """Whether a text's opening shows it to be JSON Lines, so that it need never be held whole."""
+    try:
+        end = _DECODER.raw_decode(opening)[1]
+    except json.JSONDecodeError:
+        return False
+    return _fills_a_line(opening, 0, end) and not opening[end : end + 1000].isspace()
+
+
+def _fills_a_line(text: str, start: int, end: int) -> bool:
+    return "\n" not in text[start:end] and text[end : end + 1000].lstrip(" \t,").startswith("\n")
 
 
 def read_value(name: str, value: Any, header: bool | None = None) -> Table | Found:
@@ -132,13 +149,11 @@ def _values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _lines(name: str, text: str) -> Iterator[tuple[int, Any]]:
+def _lines(name: str, text: Decoded) -> Iterator[tuple[int, Any]]:
     """Each line's value, or as an exception what is wrong with it."""
-    limits.check(text.count("\n"), limits.MAX_ROWS, "rows", name)
-    start = row = 0
-    while start < len(text):
-        end = text.find("\n", start) + 1 or len(text)
-        line, start, row = text[start:end].strip("\ufeff \t\n,"), end, row + 1
+    limits.check(text.line_ends, limits.MAX_ROWS, "rows", name)
+    for row, written in enumerate(text.lines(), 1):
+        line = written.strip("\ufeff \t,")
         try:
             record, length = _DECODER.raw_decode(line)
         except json.JSONDecodeError:
