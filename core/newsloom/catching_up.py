@@ -11,6 +11,7 @@ import pandas as pd
 from newsloom.answers.answers import Answers
 from newsloom.answers.found_entities import POSSIBLE_NAMES, store_entities
 from newsloom.corpus.articles import fingerprints
+from newsloom.memory import give_back
 from newsloom.runs.folder import RunFolder
 from newsloom.runs.models import Models
 from newsloom.runs.per_text import PerText
@@ -66,5 +67,6 @@ def with_run(answers: Answers) -> None:
     with_articles(run.store, run.job, run.stored_articles)
     make_private_folder(run.derived)
     for step in PER_RUN:
+        give_back()
         step(answers)
     write_json(run.derived / "caught-up.json", {"texts": len(run.results)})

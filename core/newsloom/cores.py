@@ -8,6 +8,8 @@ from typing import TypeVar
 
 import psutil
 
+from newsloom.memory import give_back
+
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
@@ -25,6 +27,7 @@ def on_every_core(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> 
         yield from map(work, first)
         return
 
+    give_back()
     from joblib import Parallel, cpu_count, delayed
 
     yield from Parallel(

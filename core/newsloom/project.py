@@ -217,7 +217,7 @@ class Project(collection.Collection):
         from newsloom.training.pipeline import carry_out
 
         job = self._new_job(self.settings(preset, **changes))
-        carry_out(job, lambda: self.catch_up(job.number), watch)
+        carry_out(job, lambda: self.catch_up(job.number), watch, self)
         return self.run(job.number)
 
     def start_training(self, settings: Settings | None = None) -> Job:

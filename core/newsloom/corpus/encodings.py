@@ -3,9 +3,10 @@
 import codecs
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, islice, pairwise
 
 import chardet
 
@@ -18,19 +19,19 @@ _NOT_ASCII = re.compile(rb"[\x80-\xff][^\n ,]*")
 _SAMPLE_WORDS = 20_000
 # A few bad bytes are damage. More than this share of the characters means another encoding.
 _MAX_BAD_SHARE = 0.02
-_PIECE_CHARACTERS = 1_000_000
-_KEEP_HALVES = "surrogatepass"  # A few encodings can spell half of a surrogate pair.
+_PART_CHARACTERS = 1_000_000
 
 
 @dataclass(frozen=True)
 class Decoded:
     """A text with plain line ends, its encoding's name, and a note if some bytes were bad.
 
-    The text is kept in pieces of UTF-8 that hold whole lines, because as one string a single
+    `parts` gives the text in runs of whole lines, decoding as it goes. As one string, a single
     emoji would make every character of it take four bytes.
     """
 
-    pieces: list[bytes]
+    parts: Callable[[], Iterator[str]]
+    line_ends: int
     encoding: str
     notes: list[str]
 
@@ -38,15 +39,6 @@ class Decoded:
     def text(self) -> str:
         """All of it at once."""
         return "".join(self.parts())
-
-    def parts(self) -> Iterator[str]:
-        """The text, about a million characters at a time."""
-        return (piece.decode(errors=_KEEP_HALVES) for piece in self.pieces)
-
-    @property
-    def line_ends(self) -> int:
-        """How many there are."""
-        return sum(piece.count(b"\n") for piece in self.pieces)
 
     def lines(self) -> Iterator[str]:
         """The lines, without the empty one after the last line end."""
@@ -57,8 +49,9 @@ def decode(data: bytes, encoding: str | None) -> Decoded:
     """The text in `data`, in the encoding that the user named or else that chardet finds."""
     encoding = encoding or _detect(data)
     notes = []
+    parts = partial(_parts, data, encoding)
     try:
-        pieces = _pieces(_parts(data, encoding))
+        line_ends = _line_ends(parts())
     except LookupError:
         raise NewsloomError(f'"{encoding}" is not an encoding. Try utf-8 or cp932.') from None
     except UnicodeError:
@@ -69,33 +62,35 @@ def decode(data: bytes, encoding: str | None) -> Decoded:
             raise NewsloomError(
                 f"It is not {encoding} ({where}). Name another encoding.", _HINT
             ) from None
-        notes.append(f"Bytes that are not {encoding} were read as \ufffd: {where}.")
-        pieces = _pieces([text])
+        notes += [f"Bytes that are not {encoding} were read as \ufffd: {where}."] if bad else []
+        parts = partial(_parts, text.encode(errors="replace"), "utf-8")
+        line_ends = _line_ends(parts())
+    if next(parts(), "").count("\0", 0, 1000) > 20:
+        raise NewsloomError("It is not text. If it should be, name its encoding.", _HINT)
     name = codecs.lookup(encoding).name.replace("_", "-").removesuffix("-sig")
-    return Decoded(pieces, name, notes)
+    return Decoded(parts, line_ends, name, notes)
+
+
+def _line_ends(parts: Iterator[str]) -> int:
+    return sum(part.count("\n") for part in parts)
 
 
 def _parts(data: bytes, encoding: str) -> Iterator[str]:
-    """The text, in runs of whole lines."""
-    if len(data) <= _PIECE_CHARACTERS:
+    """None is empty. The marks that some programs put at a file's two ends are left out."""
+    runs = _runs_of_lines(data, encoding)
+    for part, following in pairwise(chain([next(runs).removeprefix("\ufeff")], runs, [""])):
+        text = part if following else part.removesuffix("\x1a")
+        if text:
+            yield re.sub(r"\r{1,2}\n|\r", "\n", text) if "\r" in text else text
+
+
+def _runs_of_lines(data: bytes, encoding: str) -> Iterator[str]:
+    if len(data) <= _PART_CHARACTERS:
         yield data.decode(encoding)
         return
     with io.TextIOWrapper(io.BytesIO(data), encoding, newline="\n") as file:
-        while part := file.read(_PIECE_CHARACTERS):
+        while part := file.read(_PART_CHARACTERS):
             yield part + file.readline()
-
-
-def _pieces(parts: Iterable[str]) -> list[bytes]:
-    pieces: list[bytes] = []
-    for part in parts:
-        text = re.sub(r"\r{1,2}\n|\r", "\n", part) if "\r" in part else part
-        if not pieces:
-            if text.count("\0", 0, 1000) > 20:
-                raise NewsloomError("It is not text. If it should be, name its encoding.", _HINT)
-            text = text.removeprefix("\ufeff")
-        pieces.append(text.encode(errors=_KEEP_HALVES))
-    pieces[-1] = pieces[-1].removesuffix(b"\x1a")
-    return list(filter(None, pieces))
 
 
 def _detect(data: bytes) -> str:

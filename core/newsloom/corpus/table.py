@@ -5,10 +5,13 @@ import json
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import pandas as pd
 
 from newsloom.corpus.options import Columns
+
+PART_CELLS = 2000  # Making or cleaning a column copies it several times, so it is done in parts.
 
 
 @dataclass
@@ -65,7 +68,8 @@ class Table:
         """Some of a column's filled cells, from top to bottom."""
         cells = self.cells[column]
         positions = (cells != "").to_numpy().nonzero()[0]
-        return cells.iloc[positions[:: max(1, math.ceil(len(positions) / size))]].tolist()
+        # One by one, because taking them together would first join all of the column's parts.
+        return [cells.iloc[at] for at in positions[:: max(1, math.ceil(len(positions) / size))]]
 
 
 def storable(text: str) -> str:
@@ -95,8 +99,14 @@ def cell_text(value: object) -> str:
     return str(value)
 
 
-def string_column(cells: Sequence[str]) -> pd.Series:
+def string_column(cells: Iterable[str]) -> pd.Series:
     """Cells as a compact column, without the spaces around them."""
+    stream = iter(cells)
+    parts = [_stripped(part) for part in iter(lambda: list(islice(stream, PART_CELLS)), [])]
+    return pd.concat(parts or [_stripped([])], ignore_index=True)
+
+
+def _stripped(cells: list[str]) -> pd.Series:
     try:
         column = pd.Series(cells, dtype="str")
     except UnicodeEncodeError:

@@ -125,9 +125,11 @@ def sparse_neighbours(vectors: Sparse, count: int, first: int = 0) -> tuple[Ints
     Only the rows from `first` on are given neighbours.
     """
     by_word = sparse.csc_matrix(vectors)
-    word_of = np.repeat(np.arange(vectors.shape[1]), np.diff(by_word.indptr))
-    order = np.argsort(word_of - 0.5 * by_word.data.astype(np.float64), kind="stable")
+    keys = np.repeat(np.arange(vectors.shape[1], dtype=np.float64), np.diff(by_word.indptr))
+    keys -= 0.5 * by_word.data  # by word, and then the heaviest first
+    order = np.argsort(keys, kind="stable")
     postings = (by_word.indptr, by_word.indices[order], by_word.data[order])
+    del by_word, keys, order
     articles = (vectors.indptr, vectors.indices, vectors.data)
     ids, scores = _empty_lists(vectors.shape[0], count)
     share(

@@ -54,7 +54,8 @@ class Batch:
             write_table(draft / "rows.parquet", self.rows)
             write_arrays(draft / "codes.npz", {"codes": self._codes})
             for name, matrix in self._matrices.items():
-                data = np.minimum(matrix.data, 2**16 - 1).astype(np.uint16)
+                data = np.empty(len(matrix.data), np.uint16)
+                np.minimum(matrix.data, 2**16 - 1, out=data, casting="unsafe")
                 arrays = {"data": data, "indices": matrix.indices, "indptr": matrix.indptr}
                 write_arrays(draft / f"{name}.npz", arrays)
             if self.words is not None:

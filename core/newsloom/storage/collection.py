@@ -11,6 +11,7 @@ import pandas as pd
 from newsloom.corpus.read import Reading
 from newsloom.corpus.sources import Source
 from newsloom.errors import NewsloomError
+from newsloom.memory import give_back
 from newsloom.storage import changes, layout
 from newsloom.storage.database import AMONG, listed
 from newsloom.storage.imports import Outcome
@@ -42,6 +43,7 @@ class Collection(Store):
     ) -> Outcome:
         """As `add`, for a caller that has looked at the request's `reading` first."""
         reading = reading or request.read()
+        give_back()
         with self.locked():
             outcome = changes.add(self.import_log, request, reading, replace, invented)
         if outcome.read_again or outcome.added or outcome.replaced:

@@ -22,6 +22,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from newsloom.errors import NewsloomError
+from newsloom.memory import give_back
 
 T = TypeVar("T")
 
@@ -193,6 +194,8 @@ def read_table(*paths: Path) -> pd.DataFrame:
         arrow = pa.concat_tables(parts, promote_options="permissive")
         # In one chunk, or taking a few rows would copy a whole column each time.
         table: pd.DataFrame = arrow.combine_chunks().to_pandas()
+    del parts, arrow
+    give_back()
     return table
 
 

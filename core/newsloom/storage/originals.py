@@ -24,6 +24,7 @@ from newsloom.corpus.read import Reading, to_articles
 from newsloom.corpus.sources import Source, Upload, files_under
 from newsloom.corpus.table import Table, storable
 from newsloom.errors import NewsloomError
+from newsloom.memory import give_back
 from newsloom.storage.files import loading
 
 Sources = Source | Iterable[Source] | pd.DataFrame
@@ -83,6 +84,7 @@ class Request:
 
     def read(self, loaded: Loaded | None = None) -> Reading:
         loaded = loaded or self.load()
+        give_back()
         return to_articles(loaded, self.options, list(map(self.columns_of, loaded.tables)))
 
     def hashed(self, places: Sequence[str]) -> Ints:

@@ -77,7 +77,9 @@ def word_information(counts: csr_matrix) -> NDArray[np.float64]:
     m = max(int(np.count_nonzero(lengths)), 1)
     p_given_article = counts.data / np.repeat(lengths, np.diff(counts.indptr))
     p_word = np.bincount(counts.indices, p_given_article, n_words) / m
-    summands = p_given_article * np.log(p_given_article / p_word[counts.indices])
+    summands = p_given_article / p_word[counts.indices]
+    np.log(summands, out=summands)
+    summands *= p_given_article
     return np.asarray(np.bincount(counts.indices, summands, n_words) / m, dtype=np.float64)
 
 

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from newsloom.corpus.articles import FullTexts
 from newsloom.errors import NewsloomError
+from newsloom.memory import give_back
 from newsloom.models.progress import Progress
 from newsloom.models.weighting import has_words
 from newsloom.runs.results import Batch
@@ -29,11 +30,15 @@ _LIBRARIES = ("newsloom", "numpy", "scipy", "numba", "scikit-learn", "umap-learn
 
 
 def carry_out(
-    job: Job, catch_up: Callable[[], object], watch: Callable[[Status], object] | None = None
+    job: Job,
+    catch_up: Callable[[], object],
+    watch: Callable[[Status], object] | None = None,
+    store: Store | None = None,
 ) -> None:
     """Do whatever the job still lacks, in this process, and leave its last status behind.
 
-    `catch_up` stores what is derived from the finished models, while UMAP draws the map.
+    `catch_up` stores what is derived from the finished models, while UMAP draws the map. A caller
+    that has the project open gives it as `store`, so that its texts are not held twice.
     """
     tracker = Tracker(job, watch)
     try:
@@ -41,7 +46,8 @@ def carry_out(
             with _turn_to_train(tracker):
                 wait_for_map = until_mapped.enter_context(_mapper(job))
                 if not job.has_models:
-                    _train(Store(job.folder.parents[1]), job, tracker)
+                    _train(store or Store(job.folder.parents[1]), job, tracker)
+            give_back()
             tracker.finishing("Preparing the answers")
             catch_up()
             wait_for_map(tracker)
@@ -102,13 +108,15 @@ def _train(store: Store, job: Job, tracker: Tracker) -> None:
     articles = stored.frame
     tracker.plan(settings, articles)
     texts = FullTexts(articles)
+    give_back()
     prepared = prepare(texts, settings.tokenizer(), settings.restored_passages, tracker.reading)
+    give_back()
     counter = WordCounter.learn(prepared, settings.max_words).spelt_as_in(texts)
     counts = counter.vocabulary.counts(prepared.stream)
-    seen = counter.for_models(counts)
-    rows = prepared.distinct[has_words(seen)[prepared.distinct]]
+    rows = prepared.distinct[has_words(counter.for_models(counts))[prepared.distinct]]
     check_distinct(settings, len(rows))
-    distinct = seen[rows]
+    distinct = counter.for_models(counts)[rows]
+    give_back()
 
     machine, encoder = settings.machine(), settings.encoder()
     topic_steps: dict[int, Any] = {}
@@ -120,15 +128,19 @@ def _train(store: Store, job: Job, tracker: Tracker) -> None:
 
     encoder.fit(distinct, callback=tracker.learning)
     shown = distinct[encoder.snapshot_rows_]
-    codes = encoder.transform(seen)
+    give_back()
+    codes = encoder.transform(counter.for_models(counts))
     if not np.isfinite(codes).all():
         raise NewsloomError("Training diverged: the codes are not finite. Lower the learning rate.")
     machine.fit(distinct, callback=follow_topics, codes=codes[rows])
+    del distinct
+    topics = machine.predict(counter.for_models(counts))
+    give_back()
 
     tracker.saving(
         [[counter.vocabulary.words[i] for i in row] for row in machine.model_.top_words()]
     )
-    table = pd.DataFrame({"fingerprint": stored.fingerprints, "topic": machine.predict(seen)})
+    table = pd.DataFrame({"fingerprint": stored.fingerprints, "topic": topics})
     table = table.assign(copy_of=prepared.copy_of, family_of=prepared.family_of)
     Batch(table, codes, {"counts": counts, "pairs": counter.pairs(prepared.stream)}).save(
         job.folder, 0

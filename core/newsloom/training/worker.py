@@ -62,12 +62,14 @@ def _map(folder: Path) -> None:
     import numpy as np
 
     from newsloom.analysis.layout import draw_map, umap_layout
+    from newsloom.memory import give_back
     from newsloom.runs.results import Results
     from newsloom.storage.files import write_table
     from newsloom.training.job import Job
 
     with _compiling():  # A trial map compiles or loads UMAP while the models are still learning.
         umap_layout(np.random.default_rng(0).random((100, 8), np.float32), seed=0)
+    give_back()
     job = Job(folder)
     while not job.has_models:
         time.sleep(0.05)

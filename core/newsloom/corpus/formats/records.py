@@ -13,10 +13,11 @@ from newsloom.corpus import limits
 from newsloom.corpus.cells.column_names import is_named
 from newsloom.corpus.cells.columns import is_number
 from newsloom.corpus.formats.document import Record
-from newsloom.corpus.table import Table, cell_text, frame, string_column
+from newsloom.corpus.table import Table, cell_text, frame, storable, string_column
 from newsloom.errors import NewsloomError
 
 _BATCH_ROWS = 20_000
+_LONG_CELL = 500  # characters
 _MAX_NESTED_FIELDS = 40
 _MAX_ARTICLE_FIELDS = 200
 _MAX_SPREAD_DEPTH = 3
@@ -61,7 +62,7 @@ def records_table(name: str, records: Iterable[tuple[int, Any]]) -> Table:
         for row, record in records:
             if isinstance(record, dict) or (isinstance(record, str) and not is_number(record)):
                 rows.append(row)
-                yield {"text": record} if isinstance(record, str) else record
+                yield _packed({"text": record} if isinstance(record, str) else record)
             else:
                 skipped.append((row, str(record) if isinstance(record, Exception) else "no record"))
 
@@ -74,15 +75,26 @@ def records_table(name: str, records: Iterable[tuple[int, Any]]) -> Table:
             columns[fields.setdefault(field, len(fields))] = string_column(cells)
             limits.check_shape(len(rows), len(fields), name)
         batches.append(pd.DataFrame(columns, index=pd.RangeIndex(len(batch))))
+        batch.clear()  # or it would be held while the next is read
     limits.check(len(rows) + len(skipped), limits.MAX_ROWS, "rows", name)
     joined = pd.concat(batches or [pd.DataFrame()], ignore_index=True)
     whole = (joined[position].fillna("").astype("str") for position in fields.values())
     return Table(name, frame(fields, whole, rows), skipped=skipped)
 
 
+def _packed(record: Record) -> Record:
+    """A record with its long texts in UTF-8, which takes half the room while its batch fills."""
+    long = {
+        field: storable(value).encode()
+        for field, value in record.items()
+        if isinstance(value, str) and len(value) > _LONG_CELL
+    }
+    return record | long if long else record
+
+
 def _spread(
     records: Sequence[Record], name: str, depth: int = 0
-) -> Iterator[tuple[str, list[str]]]:
+) -> Iterator[tuple[str, Iterable[str]]]:
     """Each field's cells. A nested record of a few fields becomes columns like "source.name"."""
     fields = dict.fromkeys(chain.from_iterable(records))
     limits.check(len(fields), limits.MAX_COLUMNS, "columns", name)
@@ -102,7 +114,7 @@ def _spread(
             for inner, cells in _spread([value or {} for value in values], name, depth + 1):
                 yield f"{field}.{inner}", cells
         else:
-            yield field, [cell_text(value) for value in values]
+            yield field, map(cell_text, values)
 
 
 def _is_record(keys: set[str]) -> bool:

@@ -14,7 +14,7 @@ from functools import cache, cached_property, lru_cache
 
 from newsloom.text.search.word_breaks import WordBreaker
 from newsloom.text.tokenize.languages import HAN, HANGUL, KANA, analyser_for, guess_han_language
-from newsloom.text.tokenize.normalise import normalise
+from newsloom.text.tokenize.normalise import normalise, unusual_characters
 
 TOKENIZER = "unicode61 remove_diacritics 2 categories 'L* N* M*'"
 
@@ -38,14 +38,18 @@ def _plain(text: str) -> str:
     text = normalise(text)
     for pattern, joint in _JOINS:
         text = pattern.sub(joint, text)
-    return text if text.isascii() else _STOPS.sub(f" {_STOP} ", text)
+    return _STOPS.sub(f" {_STOP} ", text) if _has_unspaced(text) else text
+
+
+def _has_unspaced(text: str) -> bool:
+    return not text.isascii() and bool(_UNSPACED_RUN.search(unusual_characters(text)))
 
 
 def indexed(texts: Sequence[str]) -> Iterator[str]:
     """Each text as it is handed to the index."""
     breaker = WordBreaker()
     for text in map(_plain, texts):
-        if not text.isascii() and _UNSPACED_RUN.search(text):
+        if _has_unspaced(text):
             language = analyser_for(text, guess_han_language([text[:_OPENING]])) or "ja"
             text = "".join(map(_flagged, breaker.split(text, language)))
         yield text

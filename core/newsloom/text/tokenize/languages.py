@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from newsloom.text.tokenize.normalise import unusual_characters
 from newsloom.text.tokenize.stop_words import SPACED_STOP_WORDS
 
 LANGUAGES = {
@@ -33,7 +34,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 
 def analyser_for(text: str, han_language: str) -> str | None:
     """The language whose analyser must split this normalised text; None if spaces are enough."""
-    if text.isascii() or not _ANY_ANALYSED.search(text):
+    if text.isascii() or not _ANY_ANALYSED.search(unusual_characters(text)):
         return None
     if language := _phonetic_language(text):
         return language

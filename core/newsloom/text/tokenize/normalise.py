@@ -6,13 +6,23 @@ import unicodedata
 _INVISIBLE = re.compile("[\xad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
 # NFKC would glue the trade mark signs to their word as letters.
 _BLANK = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ud800-\udfff™℠]")
+_PLAIN = bytes(range(0x20, 0x7F))
+
+
+def unusual_characters(text: str) -> str:
+    """All but the printable ASCII. A long English text is searched far faster through these."""
+    return (
+        text.encode(errors="surrogatepass").translate(None, _PLAIN).decode(errors="surrogatepass")
+    )
 
 
 def normalise(text: str) -> str:
     """Return the text in NFKC, without the invisible characters that break words apart."""
     if text.isascii():
         return text
-    text = _BLANK.sub(" ", _INVISIBLE.sub("", text))
+    unusual = unusual_characters(text)
+    if _INVISIBLE.search(unusual) or _BLANK.search(unusual):
+        text = _BLANK.sub(" ", _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFKC", text.replace("’", "'").replace("−", "-"))
 
 

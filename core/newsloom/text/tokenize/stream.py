@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_matrix, vstack
+from scipy.sparse import csr_matrix
 
 from newsloom.text.tokenize.forms import Kind
 
@@ -79,8 +79,18 @@ class TokenStream:
 
         The result is (n_articles, n_columns), float32. Negative columns are skipped.
         """
-        parts = [_count(columns_of(block), block.offsets, n_columns) for block in self.blocks()]
-        return parts[0] if len(parts) == 1 else vstack(parts, format="csr")
+        # Room that is never written to takes no memory, whereas stacking blocks holds all twice.
+        data, indices = np.empty(len(self.ids), np.float32), np.empty(len(self.ids), np.int32)
+        sizes, end = [], 0
+        for block in self.blocks():
+            part = _count(columns_of(block), block.offsets, n_columns)
+            start, end = end, end + part.nnz
+            data[start:end], indices[start:end] = part.data, part.indices
+            sizes.append(np.diff(part.indptr))
+        for array in (data, indices):
+            array.resize(end, refcheck=False)
+        indptr = offsets_of(np.concatenate(sizes))
+        return csr_matrix((data, indices, indptr), shape=(len(self), n_columns))
 
     def keep_tokens(self, keep: NDArray[np.bool_]) -> Self:
         """The same articles, with only the tokens that the mask marks."""
@@ -123,7 +133,7 @@ def _count(columns: NDArray[Any], offsets: NDArray[np.int64], n_columns: int) ->
         (np.ones(len(indices), np.float32), indices, indptr), shape=(len(offsets) - 1, n_columns)
     )
     counts.sum_duplicates()
-    return counts.copy()  # The original still holds room for every token.
+    return counts
 
 
 def offsets_of(lengths: NDArray[Any]) -> NDArray[np.int64]:
