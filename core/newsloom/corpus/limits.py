@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import psutil
+
 from newsloom.errors import NewsloomError
 
 MAX_FILE_BYTES = 4_000_000_000
@@ -16,6 +18,10 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 200_000_000
 MAX_ARTICLE_CHARACTERS = 2_000_000
+
+# These hold little but text, and reading one takes at least this many times its size in memory.
+_ALL_TEXT = (".csv", ".tsv", ".tab", ".psv", ".json", ".jsonl", ".ndjson", ".txt")
+_TIMES_ITS_SIZE = 3
 
 
 class LimitError(NewsloomError):
@@ -32,6 +38,17 @@ def within_memory() -> Iterator[None]:
             "This is too much text for the computer's free memory. "
             "Close other programs, or load a part of it at a time."
         ) from None
+
+
+def check_room(size: int, suffix: str, name: str) -> None:
+    """Refuse a file of `size` bytes that cannot fit in memory, before it is read or unpacked."""
+    needed = size * (_TIMES_ITS_SIZE if suffix in _ALL_TEXT else 1)
+    if needed > (free := psutil.virtual_memory().available):
+        raise LimitError(
+            f"Reading {name} needs at least {needed / 1e9:,.1f} GB of memory, and "
+            f"{free / 1e9:,.1f} GB is free. Close other programs, or save a shorter period or "
+            "fewer columns and load that."
+        )
 
 
 def check(found: int, limit: int, unit: str, name: str) -> None:

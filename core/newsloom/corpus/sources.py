@@ -71,6 +71,7 @@ class Opener:
 
     def _upload(self, upload: Upload) -> Iterator[File]:
         limits.check(len(upload.data), limits.MAX_FILE_BYTES, "bytes", upload.name)
+        limits.check_room(len(upload.data), _suffix(upload.name), upload.name)
         container, *inside = upload.name.removeprefix("./").lstrip("/").split("/")
         if not inside:
             yield from self._open(_file(upload.name, upload.data))
@@ -91,7 +92,9 @@ class Opener:
 
     def _path(self, path: Path, name: str, container: str = "", folder: str = "") -> Iterator[File]:
         try:
-            limits.check(path.stat().st_size, limits.MAX_FILE_BYTES, "bytes", name)
+            size = path.stat().st_size
+            limits.check(size, limits.MAX_FILE_BYTES, "bytes", name)
+            limits.check_room(size, _suffix(name), name)
             yield from self._open(_file(name, path.read_bytes(), container, folder))
         except OSError as error:
             self._skip(name, f"It cannot be opened: {error.strerror}.")
@@ -123,12 +126,12 @@ class Opener:
             self._skip(file.name, "It is damaged or cut short. Download or save it again.")
 
     def _gunzip(self, file: File, packed: int) -> File:
-        data = io.BytesIO()
+        data, suffix = io.BytesIO(), _suffix(file.name.lower().removesuffix(".gz"))
         with gzip.open(io.BytesIO(file.data)) as stream:
             while chunk := stream.read(_CHUNK_BYTES):
                 self._count(len(chunk), packed, file)
+                limits.check_room(data.tell() + len(chunk), suffix, file.name)
                 data.write(chunk)
-        suffix = _suffix(file.name.lower().removesuffix(".gz"))
         return replace(file, data=data.getvalue(), suffix=suffix)
 
     def _members(self, file: File, archive: zipfile.ZipFile) -> Iterator[File]:
@@ -140,6 +143,7 @@ class Opener:
         ]
         for path, entry in sorted(members, key=_order):
             name = f"{file.name}/{path}"
+            limits.check_room(entry.file_size, _suffix(name), name)
             try:
                 with archive.open(entry) as stream:
                     # Asking for the declared size stops a member that lies about it.
