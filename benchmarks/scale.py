@@ -98,14 +98,14 @@ def _recombine(file: Path, size: int, out: Path) -> None:
     with out.open("w", encoding="utf-8") as lines:
         for own in np.linspace(0, len(articles) - 1, size, dtype=int).tolist():
             near = starts[np.clip([own - _NEIGHBOURS, own + _NEIGHBOURS], 0, len(articles))]
-            drawn = random.integers(*near, len(paragraphs[own]))
+            drawn = random.integers(near[0], near[1], len(paragraphs[own]))
             text = "\n".join(pool[at] for at in drawn)
             record = {"title": titles.iloc[own], "date": dates.iloc[own], "text": text}
             print(json.dumps(record, ensure_ascii=False), file=lines)
 
 
 def _train_command(file: Path, folder: Path) -> None:
-    command = [sys.executable, "-m", "newsloom", "train", file, "--project", folder]
+    command = [sys.executable, "-m", "newsloom", "train", str(file), "--project", str(folder)]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
 
 

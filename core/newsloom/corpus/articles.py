@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from newsloom.arrays import Ints
+from newsloom.arrays import Bools, Ints
 
 CORE_COLUMNS = ("id", "title", "text", "label", "date", "source", "original_title", "original_text")
 POLARITIES = ("positive", "negative", "neutral")
@@ -61,15 +61,19 @@ def full_texts(articles: pd.DataFrame) -> list[str]:
     return ((articles["title"] + "\n").fillna("") + articles["text"]).tolist()
 
 
-def in_batches(articles: pd.DataFrame, times: int = 1) -> Iterator[pd.DataFrame]:
+def in_batches(
+    articles: pd.DataFrame, times: int = 1, only: Bools | None = None
+) -> Iterator[pd.DataFrame]:
     """Runs of articles with a few million characters each, or some `times` that many.
 
-    A step that works through these never copies all of the text.
+    A step that works through these never copies all of the text, even if it wants `only` some.
     """
-    batch = articles["text"].str.len().to_numpy(np.int64).cumsum() // (times * _BATCH_CHARACTERS)
-    starts = np.flatnonzero(np.diff(batch, prepend=-1)).tolist()
-    for start, end in pairwise([*starts, len(articles)]):
-        yield articles.iloc[start:end]
+    rows = np.arange(len(articles)) if only is None else np.flatnonzero(only)
+    lengths = articles["text"].str.len().to_numpy(np.int64)[rows]
+    starts = np.flatnonzero(np.diff(lengths.cumsum() // (times * _BATCH_CHARACTERS), prepend=-1))
+    for start, end in pairwise([*starts.tolist(), len(rows)]):
+        batch = articles.iloc[rows[start] : rows[end - 1] + 1]
+        yield batch if len(batch) == end - start else batch.iloc[rows[start:end] - rows[start]]
 
 
 class FullTexts(Sequence[str]):
@@ -84,6 +88,10 @@ class FullTexts(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(map(full_texts, in_batches(self._articles)))
+
+    def of(self, rows: Iterable[int]) -> Iterator[str]:
+        """The texts of some rows, one at a time."""
+        return map(self.__getitem__, rows)
 
     def __getitem__(self, row: Any) -> Any:
         title = self._titles[row]

@@ -61,8 +61,7 @@ class PerText:
         lacking = ~wanted.isin(known) & ~wanted.duplicated()
         if not lacking.any():
             return []
-        texts = articles[["title", "text"]]
-        batches = in_batches(texts if lacking.all() else texts[lacking])
+        batches = in_batches(articles[["title", "text"]], only=lacking)
         found = pd.concat(
             on_every_core(partial(self.work_out, counter), batches), ignore_index=True
         )

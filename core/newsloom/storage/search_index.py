@@ -34,7 +34,7 @@ def _new_pieces(
     wanted = pd.Index(prints)
     lacking = ~wanted.duplicated() & ~wanted.isin(np.concatenate([prints[:0], *known]))
     texts = articles[["title", "text"]].assign(fingerprint=prints)
-    batches = in_batches(texts if lacking.all() else texts[lacking], _PIECE_BATCHES)
+    batches = in_batches(texts, _PIECE_BATCHES, lacking)
     return on_every_core(_piece, batches)
 
 

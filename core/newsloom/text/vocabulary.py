@@ -1,7 +1,7 @@
 """Which words the models see, and their counts."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -15,6 +15,7 @@ from newsloom.text.tokenize.forms import Kind
 from newsloom.text.tokenize.stream import TokenStream
 
 _TINY_CORPUS = 30  # articles
+_BLOCK_ARTICLES = 4000
 _FILTERS = {
     Kind.USER_STOP_WORD: "your own stop words (remove some of them)",
     Kind.WORD_CLASS: 'the choice of word classes (choose "content" or "all")',
@@ -75,12 +76,19 @@ def word_information(counts: csr_matrix) -> NDArray[np.float64]:
     n_words = counts.shape[1]
     lengths = counts @ np.ones(n_words)
     m = max(int(np.count_nonzero(lengths)), 1)
-    p_given_article = counts.data / np.repeat(lengths, np.diff(counts.indptr))
-    p_word = np.bincount(counts.indices, p_given_article, n_words) / m
-    summands = p_given_article / p_word[counts.indices]
-    np.log(summands, out=summands)
-    summands *= p_given_article
-    return np.asarray(np.bincount(counts.indices, summands, n_words) / m, dtype=np.float64)
+
+    def summed(term: Callable[[Any, Any], Any]) -> NDArray[np.float64]:
+        """The mean over the articles of a function of p(w|d) and w, a block at a time."""
+        total = np.zeros(n_words)
+        for start in range(0, len(lengths), _BLOCK_ARTICLES):
+            rows = slice(start, start + _BLOCK_ARTICLES)
+            block = counts[rows]
+            p_given_article = block.data / np.repeat(lengths[rows], np.diff(block.indptr))
+            np.add.at(total, block.indices, term(p_given_article, block.indices))
+        return total / m
+
+    p_word = summed(lambda p, _: p)
+    return summed(lambda p, words: p * np.log(p / p_word[words]))
 
 
 def choose_vocabulary(

@@ -112,6 +112,7 @@ def _train(store: Store, job: Job, tracker: Tracker) -> None:
     prepared = prepare(texts, settings.tokenizer(), settings.restored_passages, tracker.reading)
     give_back()
     counter = WordCounter.learn(prepared, settings.max_words).spelt_as_in(texts)
+    give_back()
     counts = counter.vocabulary.counts(prepared.stream)
     rows = prepared.distinct[has_words(counter.for_models(counts))[prepared.distinct]]
     check_distinct(settings, len(rows))

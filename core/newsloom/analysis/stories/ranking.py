@@ -4,7 +4,7 @@ Size alone would put earnings tables first. An event is told in prose, is not wr
 and the articles most like it were published around the same time.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -41,7 +41,7 @@ def timeliness(days: Floats, neighbours: Ints, cosines: Floats) -> Floats:
     return np.asarray(1 - trust * 2 * apart / len(published))
 
 
-def figure_shares(texts: Sequence[str]) -> Floats:
+def figure_shares(texts: Iterable[str]) -> Floats:
     """The share of digits in each text's opening.
 
     It counts bytes, since a Chinese or Japanese character says as much as three Latin letters.

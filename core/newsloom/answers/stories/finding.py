@@ -16,7 +16,7 @@ from newsloom.analysis.stories.grouping import group_stories, subject_codes
 from newsloom.analysis.stories.groups import in_days, key_words, membership, pair_products
 from newsloom.answers.stories.naming import headline_words, story_names
 from newsloom.arrays import Floats, Ints, Sparse
-from newsloom.corpus.articles import full_texts
+from newsloom.corpus.articles import FullTexts
 from newsloom.models.weighting import has_words, inverse_frequencies, row_sums, tfidf, with_values
 from newsloom.runs.results import first_positions
 from newsloom.runs.run import Run
@@ -127,7 +127,7 @@ class Finding:
         added = _untold(new).assign(
             arrived=batch,
             timely=ranking.timeliness(days, found.neighbours, found.cosines),
-            figures=ranking.figure_shares(full_texts(run.stored_articles.iloc[new])),
+            figures=ranking.figure_shares(FullTexts(run.stored_articles).of(new)),
         )
         self.table = pd.concat([self.table, added]).sort_index()
         moved = numbers != np.append(settled, np.full(len(new), -1))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Floats, Ints, Sparse, top_indices
-from newsloom.corpus.articles import full_texts, headlines
+from newsloom.corpus.articles import FullTexts, headlines
 from newsloom.models.weighting import presence, tfidf
 from newsloom.runs.run import Run
 from newsloom.text.naming.phrases import OPENING, Phrases
@@ -19,6 +19,7 @@ _OFFERED, _PHRASES = 8, 4  # phrases that are considered for a name, and the mos
 _TICKER = re.compile(r"[<(][A-Z][A-Z.]{0,7}[>)]")
 _UNCUT = 2 * OPENING  # characters, which leave a whole opening once the tickers are gone
 _LONG_ENOUGH = 28  # bytes; a shorter name takes another phrase
+_AT_A_TIME = 2000  # articles whose texts are copied to get their headlines
 HEADLINE = 160  # characters
 
 
@@ -35,8 +36,8 @@ def story_names(
         members.sort_values("typical", ascending=False, kind="stable").groupby("story").head(_READ)
     )
     others = np.setdiff1d(run.sample(_BACKGROUND), members.index)
-    texts = full_texts(run.stored_articles.iloc[np.append(read.index, others)])
-    texts, counter = [_TICKER.sub(",", text[:_UNCUT]) for text in texts], run.counter
+    whole = FullTexts(run.stored_articles).of(np.append(read.index, others))
+    texts, counter = [_TICKER.sub(",", text[:_UNCUT]) for text in whole], run.counter
     phrases = Phrases(texts, counter.tokenizer, [passage.text for passage in counter.left_out])
     places = read.groupby("story").indices
     # A few articles share only a few phrases, and each one that is offered takes time to spell.
@@ -72,5 +73,10 @@ def _joined(phrases: list[str]) -> str:
 
 def headline_words(run: Run, rows: Ints, idf: Floats) -> Sparse:
     """The TF-IDF of these articles' headlines alone."""
-    lines = headlines(run.stored_articles.iloc[rows], HEADLINE).tolist()
+    articles = run.stored_articles[["title", "text"]]
+    lines = [
+        line
+        for start in range(0, len(rows), _AT_A_TIME)
+        for line in headlines(articles.iloc[rows[start : start + _AT_A_TIME]], HEADLINE).tolist()
+    ]
     return tfidf(run.counter.vocabulary.counts(run.counter.tokens(lines)), idf)
