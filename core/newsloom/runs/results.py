@@ -4,7 +4,8 @@ A run's batches lie end to end. A text's *position* is its place in that sequenc
 changes, whatever is later removed from the project.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -49,17 +50,41 @@ class Batch:
         return sparse.csr_matrix((own.data, own.indices, own.indptr), (own.shape[0], columns))
 
     def save(self, run: Path, position: int) -> None:
-        with whole(run / f"results-{position}") as draft:
-            draft.mkdir()
-            write_table(draft / "rows.parquet", self.rows)
-            write_arrays(draft / "codes.npz", {"codes": self._codes})
-            for name, matrix in self._matrices.items():
-                data = np.empty(len(matrix.data), np.uint16)
-                np.minimum(matrix.data, 2**16 - 1, out=data, casting="unsafe")
-                arrays = {"data": data, "indices": matrix.indices, "indptr": matrix.indptr}
-                write_arrays(draft / f"{name}.npz", arrays)
-            if self.words is not None:
-                write_table(draft / "words.parquet", self.words)
+        with drafting(run, position) as draft:
+            self.write(draft)
+
+    def write(self, draft: Path) -> None:
+        """Fill a folder from `drafting`, which may hold some of the matrices already."""
+        write_table(draft / "rows.parquet", self.rows)
+        write_arrays(draft / "codes.npz", {"codes": self._codes})
+        for name, matrix in self._matrices.items():
+            write_matrix(draft, name, matrix)
+        if self.words is not None:
+            write_table(draft / "words.parquet", self.words)
+
+
+@contextmanager
+def drafting(run: Path, position: int) -> Iterator[Path]:
+    """An empty folder, which becomes the run's batch from this position on if all goes well."""
+    with whole(run / f"results-{position}") as draft:
+        draft.mkdir(0o700)
+        yield draft
+
+
+def write_matrix(folder: Path, name: str, matrix: Sparse) -> None:
+    data = np.empty(len(matrix.data), np.uint16)
+    np.minimum(matrix.data, 2**16 - 1, out=data, casting="unsafe")
+    arrays = {"data": data, "indices": matrix.indices, "indptr": matrix.indptr}
+    write_arrays(folder / f"{name}.npz", arrays)
+
+
+def read_matrix(folder: Path, name: str, shape: tuple[int, int]) -> Sparse:
+    arrays = read_arrays(path := folder / f"{name}.npz")
+    with loading(path):
+        parts = (arrays["data"].astype(np.float32), arrays["indices"], arrays["indptr"])
+        matrix = sparse.csr_matrix(parts, shape)
+        matrix.check_format()  # Compiled code follows these indices without looking.
+    return matrix
 
 
 class StoredBatch:
@@ -82,12 +107,7 @@ class StoredBatch:
             return np.asarray(read_arrays(self._folder / "codes.npz")["codes"], np.float32)
 
     def matrix(self, name: str, columns: int) -> Sparse:
-        arrays = read_arrays(path := self._folder / f"{name}.npz")
-        with loading(path):
-            parts = (arrays["data"].astype(np.float32), arrays["indices"], arrays["indptr"])
-            matrix = sparse.csr_matrix(parts, (len(self.rows), columns))
-            matrix.check_format()  # Compiled code follows these indices without looking.
-        return matrix
+        return read_matrix(self._folder, name, (len(self.rows), columns))
 
 
 class Results:

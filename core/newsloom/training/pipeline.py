@@ -3,19 +3,24 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from filelock import FileLock, Timeout
 
+from newsloom.arrays import Ints, Sparse
 from newsloom.corpus.articles import FullTexts
 from newsloom.errors import NewsloomError
 from newsloom.memory import give_back
 from newsloom.models.progress import Progress
 from newsloom.models.weighting import has_words
-from newsloom.runs.results import Batch
+from newsloom.runs.results import Batch, drafting, read_matrix, write_matrix
+from newsloom.runs.settings import Settings
 from newsloom.runs.word_counter import WordCounter
 from newsloom.storage.files import whole, write_arrays, write_json, writing
 from newsloom.storage.home import private_folder
@@ -26,6 +31,7 @@ from newsloom.training.job import Job, Status, Stopped
 from newsloom.training.processes import start_worker
 from newsloom.training.tracker import Tracker
 
+_LARGE_CORPUS = 100_000_000  # characters
 _LIBRARIES = ("newsloom", "numpy", "scipy", "numba", "scikit-learn", "umap-learn")
 
 
@@ -43,11 +49,11 @@ def carry_out(
     tracker = Tracker(job, watch)
     try:
         with ExitStack() as until_mapped:
+            start_mapper = cache(lambda: until_mapped.enter_context(_mapper(job)))
             with _turn_to_train(tracker):
-                wait_for_map = until_mapped.enter_context(_mapper(job))
                 if not job.has_models:
-                    _train(store or Store(job.folder.parents[1]), job, tracker)
-            give_back()
+                    _train(store or Store(job.folder.parents[1]), job, tracker, start_mapper)
+            wait_for_map = start_mapper()
             tracker.finishing("Preparing the answers")
             catch_up()
             wait_for_map(tracker)
@@ -84,7 +90,10 @@ def _turn_to_train(tracker: Tracker) -> Iterator[None]:
 
 @contextmanager
 def _mapper(job: Job) -> Iterator[Callable[[Tracker], None]]:
-    """UMAP takes seconds to import, or minutes to compile, so it starts beside the training."""
+    """UMAP takes seconds to import, or minutes to compile, so it starts beside the training.
+
+    With a large corpus it starts afterwards, as its memory then matters more than those seconds.
+    """
     with writing(job.folder):
         child = start_worker("map", job.folder)
 
@@ -103,49 +112,68 @@ def _mapper(job: Job) -> Iterator[Callable[[Tracker], None]]:
         child.kill()
 
 
-def _train(store: Store, job: Job, tracker: Tracker) -> None:
-    began, settings, stored = time.monotonic(), job.settings, store.article_table
-    articles = stored.frame
-    tracker.plan(settings, articles)
-    texts = FullTexts(articles)
-    give_back()
+@dataclass(frozen=True)
+class _Counted:
+    counter: WordCounter
+    groups: pd.DataFrame  # each article's `copy_of` and `family_of`
+    rows: Ints  # the distinct articles that have words
+    languages: dict[str, int]
+
+
+def _count(texts: FullTexts, settings: Settings, tracker: Tracker, results: Path) -> _Counted:
+    """The counts go to `results` at once, so that no tokens are held while the models learn."""
     prepared = prepare(texts, settings.tokenizer(), settings.restored_passages, tracker.reading)
     give_back()
     counter = WordCounter.learn(prepared, settings.max_words).spelt_as_in(texts)
-    give_back()
     counts = counter.vocabulary.counts(prepared.stream)
     rows = prepared.distinct[has_words(counter.for_models(counts))[prepared.distinct]]
     check_distinct(settings, len(rows))
-    distinct = counter.for_models(counts)[rows]
+    write_matrix(results, "counts", counts)
+    del counts
     give_back()
+    write_matrix(results, "pairs", counter.pairs(prepared.stream))
+    groups = pd.DataFrame({"copy_of": prepared.copy_of, "family_of": prepared.family_of})
+    return _Counted(counter, groups, rows, prepared.stream.languages)
 
+
+def _train(store: Store, job: Job, tracker: Tracker, start_mapper: Callable[[], object]) -> None:
+    began, settings, stored = time.monotonic(), job.settings, store.article_table
+    articles = stored.frame
+    if articles["text"].str.len().sum() < _LARGE_CORPUS:
+        start_mapper()
+    tracker.plan(settings, articles)
     machine, encoder = settings.machine(), settings.encoder()
     topic_steps: dict[int, Any] = {}
+
+    def seen() -> Sparse:
+        give_back()
+        shape = (len(articles), len(counter.vocabulary))
+        return counter.for_models(read_matrix(results, "counts", shape))
 
     def follow_topics(progress: Progress) -> None:
         if progress.top_words is not None:
             topic_steps[progress.step] = (machine.model_.assign(shown), progress.top_words)
         tracker.learning(progress, counter.vocabulary.words)
 
-    encoder.fit(distinct, callback=tracker.learning)
-    shown = distinct[encoder.snapshot_rows_]
-    give_back()
-    codes = encoder.transform(counter.for_models(counts))
-    if not np.isfinite(codes).all():
-        raise NewsloomError("Training diverged: the codes are not finite. Lower the learning rate.")
-    machine.fit(distinct, callback=follow_topics, codes=codes[rows])
-    del distinct
-    topics = machine.predict(counter.for_models(counts))
-    give_back()
+    with drafting(job.folder, 0) as results:
+        counted = _count(FullTexts(articles), settings, tracker, results)
+        counter, rows = counted.counter, counted.rows
+        distinct = seen()[rows]
+        encoder.fit(distinct, callback=tracker.learning)
+        shown = distinct[encoder.snapshot_rows_]
+        codes = encoder.transform(seen())
+        if not np.isfinite(codes).all():
+            raise NewsloomError(
+                "Training diverged: the codes are not finite. Lower the learning rate."
+            )
+        machine.fit(distinct, callback=follow_topics, codes=codes[rows])
 
-    tracker.saving(
-        [[counter.vocabulary.words[i] for i in row] for row in machine.model_.top_words()]
-    )
-    table = pd.DataFrame({"fingerprint": stored.fingerprints, "topic": topics})
-    table = table.assign(copy_of=prepared.copy_of, family_of=prepared.family_of)
-    Batch(table, codes, {"counts": counts, "pairs": counter.pairs(prepared.stream)}).save(
-        job.folder, 0
-    )
+        tracker.saving(
+            [[counter.vocabulary.words[i] for i in row] for row in machine.model_.top_words()]
+        )
+        topics = machine.predict(seen())
+        table = counted.groups.assign(fingerprint=stored.fingerprints, topic=topics)
+        Batch(table, codes, {}).write(results)
 
     units = machine.model_.units
     topic_of_unit = np.full(len(machine.model_.networks.prior), -1)
@@ -158,7 +186,7 @@ def _train(store: Store, job: Job, tracker: Tracker) -> None:
         "articles": len(articles),
         "distinct": len(rows),
         "learned_from": len(encoder.rows_),
-        "languages": prepared.stream.languages,
+        "languages": counted.languages,
         "seconds": round(time.monotonic() - began, 1),
         "versions": {name: version(name) for name in _LIBRARIES},
     }

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import pandas as pd
 
+from newsloom.memory import give_back
 from newsloom.models.progress import Progress, stage_title
 from newsloom.models.training import budget
 from newsloom.runs.settings import Settings
@@ -32,6 +33,8 @@ class Tracker:
         status = replace(status, fraction=max(status.fraction, self.status.fraction))
         turned = (status.state, status.stage) != (self.status.state, self.status.stage)
         self.status = status
+        if turned:
+            give_back()
         if turned or time.monotonic() - self._written > _SECONDS_BETWEEN_WRITES:
             if self._job.stop_asked:
                 raise Stopped("The training was stopped.")

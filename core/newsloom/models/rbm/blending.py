@@ -45,6 +45,7 @@ def learn_blend(
     words = tfidf(counts, idf, _EMPHASIS) * np.float32(weight)
     size = outputs.shape[1]
     both = sparse.hstack([sparse.csr_matrix(unit_rows(outputs)), words], format="csr")
+    del words
     mean, by_column = np.asarray(both.mean(axis=0)).ravel(), both.T.tocsr()
     # Adding each article's neighbours to it favours the directions on which they agree.
     smoothing = near.means + sparse.identity(len(outputs), np.float32, "csr")
