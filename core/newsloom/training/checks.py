@@ -14,6 +14,8 @@ from newsloom.text.prepare import prepare
 from newsloom.text.vocabulary import choose_vocabulary
 
 _FEWEST_TOPICS, MOST_TOPICS = 2, 200
+# Beside the texts, which are held already, their tokens and counts take about this much memory.
+_TIMES_THE_TEXT = 3
 
 
 def check_distinct(settings: Settings, distinct: int) -> None:
@@ -67,13 +69,15 @@ def _check_memory(settings: Settings, articles: pd.DataFrame) -> None:
     weights = sum(below * above for below, above in pairwise((words, *sizes)))
     batch = min(settings.batch_size, learning) * (min(words, 4000) + max(sizes))
     floats = 3 * weights + 3 * learning * max(sizes) + 8 * batch + 2 * len(articles) * sizes[-1]
-    needed, free = (
-        4 * (floats + 6 * sizes[-1] ** 2) + 10 * characters,
-        psutil.virtual_memory().available,
-    )
-    if needed > free:
+    for_models = 4 * (floats + 6 * sizes[-1] ** 2)
+    for_texts = _TIMES_THE_TEXT * articles["text"].array.nbytes
+    if (needed := for_models + for_texts) > (free := psutil.virtual_memory().available):
+        advice = (
+            "Make a project of a shorter period"
+            if for_texts > for_models
+            else "Use smaller layers or fewer words, leave the epochs unset"
+        )
         raise NewsloomError(
-            f"These settings need about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB "
-            "is free. Use smaller layers or fewer words, leave the epochs unset, or close other "
-            "programs."
+            f"This training needs about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB "
+            f"is free. {advice}, or close other programs."
         )
