@@ -9,6 +9,8 @@ pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not instal
 
 
 def click_first_unit(page):
+    """Each of the page's three lists is drawn when it is ready, not always the first one first."""
+    expect(page.get_by_test_id("data-grid-canvas")).to_have_count(3)
     page.get_by_test_id("stDataFrame").first.click(position={"x": 40, "y": 50})
     settle(page)
 
