@@ -50,7 +50,8 @@ def _news(answers: Answers) -> None:
         return
     with st.spinner("Finding the names"):
         table = among(answers.entities.table(around.mask), group, typed)
-    left, right = st.columns([2, 3], gap="medium")
+    layout = st.container(key="answer-first" if chosen.entity else None)
+    left, right = layout.columns([2, 3], gap="medium")
     name = answers.entities.name_of(chosen.entity or "") or next(iter(table["name"]), None)
     with left:
         _list(around, table, name)

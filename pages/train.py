@@ -83,12 +83,12 @@ def _progress(project: Project, job: Job) -> None:
                 st.rerun()
     if status.state in ("stopped", "failed"):
         _ended_early(project, job, status)
-    elif job.has_models:
+    elif job.is_ready:
         done = " ".join(project.run(job.number).summary())
         text.notice(_FIRST_MAP if status.active else done, "success")
         if not status.active and (stale := project.answers(job.number).topics.staleness()):
             text.notice(str(stale), "warning")
-    if job.has_models:
+    if job.is_ready:
         with st.container(horizontal=True):
             for page, label in (
                 ("map", "Browse the map"),

@@ -57,7 +57,7 @@ def with_articles(store: Store, run: RunFolder | None, articles: pd.DataFrame) -
     for table in PER_TEXT:
         table.store(run.derived, models.counter, articles, prints)
     with suppress(DamageError):
-        return bool(size > (1 + _GROWTH) * read_json(run.derived / "caught-up.json")["texts"])
+        return bool(size > (1 + _GROWTH) * read_json(run.caught_up)["texts"])
     return True
 
 
@@ -69,4 +69,4 @@ def with_run(answers: Answers) -> None:
     for step in PER_RUN:
         give_back()
         step(answers)
-    write_json(run.derived / "caught-up.json", {"texts": len(run.results)})
+    write_json(run.job.caught_up, {"texts": len(run.results)})

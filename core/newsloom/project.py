@@ -238,6 +238,10 @@ class Project(collection.Collection):
         """The runs whose models are ready, newest first."""
         return [job.number for job in self.jobs() if job.has_models]
 
+    def ready_runs(self) -> list[int]:
+        """The same, less one whose tone, stories and entities are still being prepared."""
+        return [job.number for job in self.jobs() if job.is_ready]
+
     def run(self, number: int | None = None) -> Run:
         return self.answers(number).run
 

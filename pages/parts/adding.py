@@ -19,8 +19,8 @@ def show(project: Project | None, is_open: bool) -> None:
         if is_open:
             _next_step(project, added[1])
         return
-    way = st.segmented_control(
-        "Add from", _WAYS, default=_WAYS[0], required=True, label_visibility="collapsed"
+    way = address.switch(
+        "way", "Add from", {own: own for own in _WAYS}, label_visibility="collapsed"
     )
     if way == "Public corpora":
         _public_corpora()

@@ -32,7 +32,7 @@ def project() -> Project | None:
 def run() -> Run | None:
     """The run that the address names if it is ready, or else the newest that is."""
     opened = project()
-    if opened is None or not (numbers := opened.run_numbers()):
+    if opened is None or not (numbers := opened.ready_runs()):
         return None
     wanted = address.number("run")
     return opened.run(wanted if wanted in numbers else numbers[0])

@@ -31,7 +31,7 @@ def ask(answers: Answers) -> Query | None:
                 on_click=address.put,
                 kwargs={"with": [each for each in others if each != other]},
             )
-    with st.container(border=True):
+    with st.container(border=True, key="query"):
         cards.card(answers, row, length=None)
         cards.links(answers, row, ("map", "units", "polarity"))
     query = answers.similar.of_articles(np.array([row, *rows]))

@@ -54,7 +54,7 @@ def _projects(folder: Path) -> None:
 
 def _runs(opened: Project) -> None:
     jobs = {job.number: job for job in opened.jobs()}
-    ready, wanted = opened.run_numbers(), address.number("run")
+    ready, wanted = opened.ready_runs(), address.number("run")
     busy = current.training(opened)
     shown = wanted if wanted in ready else next(iter(ready), None)
     # A run that is still training stays in the address, and opens when it is ready.
@@ -77,7 +77,7 @@ def _runs(opened: Project) -> None:
 
 
 def _milestones(opened: Project) -> list[tuple[bool, bool]]:
-    return [(job.has_models, job.status().active) for job in opened.jobs()]
+    return [(job.is_ready, job.status().active) for job in opened.jobs()]
 
 
 @st.fragment(run_every=1)

@@ -32,7 +32,7 @@ def show(selected: Selected, stories: pd.DataFrame, first: int = 1) -> None:
 
 def offer_retraining(project: Project, answers: Answers) -> None:
     """If many added articles fit no topic, say so. Their stories are found all the same."""
-    if answers.run.number != project.run_numbers()[0] or current.training(project):
+    if answers.run.number != project.ready_runs()[0] or current.training(project):
         return
     if stale := answers.topics.staleness():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):

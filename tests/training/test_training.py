@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from filelock import FileLock
 from sklearn.metrics import normalized_mutual_info_score as nmi
 
 from newsloom import NewsloomError, Project
 from newsloom.models import training
+from newsloom.project import Status
 
 SMALL = {"layer_sizes": (32, 16)}
 
@@ -93,3 +95,13 @@ def test_a_deleted_runs_number_is_never_used_again(project):
     project.jobs()[0].delete()
     assert project.train(**SMALL).number == 2
     assert "Old name" not in set(project.units()["name"])
+
+
+def test_pages_wait_for_a_run_until_its_answers_are_prepared(project):
+    job = project.jobs()[0]
+    job.caught_up.unlink()
+    job.report(Status("mapping"))
+    with FileLock(job.folder / "worker.lock"):
+        assert project.ready_runs() == [] and job.status().active
+        project.catch_up()
+        assert project.ready_runs() == [1] and job.status().state == "done"

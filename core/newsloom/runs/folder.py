@@ -14,6 +14,8 @@ class RunFolder:
         self.folder = folder
         self.derived = folder / "derived"
         """A folder for what can be made again from the run and the articles. It may not exist."""
+        self.caught_up = self.derived / "caught-up.json"
+        """Written when all that is derived has been stored. It says for how many texts."""
 
     @classmethod
     def all_in(cls, store: Store) -> list[Self]:

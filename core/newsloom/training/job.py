@@ -99,11 +99,18 @@ class Job(RunFolder):
     def status(self) -> Status:
         """The latest status. A job whose process is gone has failed, whatever it last wrote."""
         status = self._written()
-        if status.active and not self._worker_alive():
+        alive = status.active and self._worker_alive()
+        if status.active and not alive:
             status = self._written()  # It may have finished between the two looks.
             if status.active and not self.has_map:
                 return replace(status, state="failed", reason=_DIED)
-        return replace(status, state="done") if self.has_map else status
+        is_done = self.has_map and (self.caught_up.exists() or not alive)
+        return replace(status, state="done") if is_done else status
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether a page should open the run. Any sooner, it would redo the worker's work."""
+        return self.has_models and (self.caught_up.exists() or not self._worker_alive())
 
     def _worker_alive(self) -> bool:
         if not self._lock_file.exists():  # Trying the lock would make the file.
