@@ -35,7 +35,7 @@ def test_from_the_verdict_to_a_suggested_number_of_topics(project):
         link.click()
         expect(page.get_by_role("spinbutton", name="Topics")).to_have_value(suggested)
 
-        project.set_labels(dict.fromkeys(project.articles.dropna(subset="label")["id"][3:]))
+        project.read_again(1, label_column="")
         page.goto(f"{url}/evaluate")
         settle(page)
         expect(page.get_by_text("There is no telling yet")).to_be_visible()

@@ -91,10 +91,10 @@ def test_later_articles_join_the_map_and_nothing_earlier_moves(project, news):
 
 
 def test_a_deleted_runs_number_is_never_used_again(project):
-    project.name_unit(0, "Old name")
+    project.name_unit(0, "Old name", "code")
     project.jobs()[0].delete()
     assert project.train(**SMALL).number == 2
-    assert "Old name" not in set(project.units()["name"])
+    assert "Old name" not in set(project.units("code")["name"])
 
 
 def test_pages_wait_for_a_run_until_its_answers_are_prepared(project):
