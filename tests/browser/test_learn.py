@@ -62,7 +62,7 @@ def step_through(page, *titles):
 def play(page):
     """To about update 60."""
     page.get_by_role("button", name="Play").click()
-    expect(page.get_by_text(re.compile(r"words, at update ([5-9]\d|\d{3})"))).to_have_count(1)
+    expect(page.get_by_text(re.compile(r"words, at update ([5-9]\d|\d{3})$"))).to_have_count(1)
     press(page, "Pause")
     says(page, "Training")
     return [
