@@ -21,7 +21,7 @@ def show(selected: Selected, stories: pd.DataFrame, first: int = 1) -> None:
             chosen = selection.parameters(replace(selected.selection, story=number))
             with picks.link(f"story-{number}", "Open the story", "stories", **chosen):
                 st.html(
-                    f'<div class="nl-story"><span class="nl-quiet">{first + place}</span><div>'
+                    f'<div class="nl-story-row"><span class="nl-quiet">{first + place}</span><div>'
                     f'<div class="nl-head">{escape(story["name"])}</div>'
                     f'<div class="nl-text">{escape(story["headline"])}</div>'
                     f'<div class="nl-quiet">{escape(found.facts(story))}</div></div>'

@@ -6,9 +6,10 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pandas as pd
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -69,8 +70,16 @@ def visit(page, title):
 
 def choose(page, label, option):
     """Pick from a select box."""
-    page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first.click()
-    page.get_by_role("option", name=option).first.click()
+    box = page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first
+    wanted = page.get_by_role("option", name=option).first
+    for _ in range(10):  # A rerun or a scroll that is still under way closes the list.
+        box.click()
+        with suppress(PlaywrightTimeout):
+            wanted.click(timeout=3000)
+            break
+        page.keyboard.press("Escape")
+    else:
+        raise AssertionError(f"{label} does not offer {option}.")
     settle(page)
 
 

@@ -141,13 +141,11 @@ def test_a_link_reproduces_a_lesson(app):
         settle(page)
         for label, option in (("Units", "10"), ("Inputs", "Counts"), ("Seed", "3")):
             choose(page, label, option)
-        seen = []
-        for _ in range(2):
-            step_through(page, "2 of 6", "3 of 6", "4 of 6")
-            seen.append(page.locator(".nl-diagram").inner_html())
-            page.goto(page.url)
-            settle(page)
-        assert seen[0] == seen[1]
+        step_through(page, "2 of 6", "3 of 6", "4 of 6")
+        seen = page.locator(".nl-diagram").inner_html()
+        page.goto(page.url)
+        says(page, "4 of 6")
+        assert page.locator(".nl-diagram").inner_html() == seen
 
 
 def test_a_project_is_taught_with_as_it_is_and_left_as_it_was(app, trained):

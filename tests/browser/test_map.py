@@ -146,10 +146,11 @@ def test_names_follow_the_zoom_and_cover_neither_each_other_nor_lit_points(page)
     lit(page, len(inside))
     page.mouse.move(*map_points(page).iloc[0])
     for _ in range(3):
-        boxes = list(names(page).values())
+        settle(page)
         dots = [{"x": x, "y": y, "width": 1, "height": 1} for x, y in map_points(page).to_numpy()]
+        boxes = list(names(page).values())  # only now that the map is at rest
         assert boxes and not any(overlap(a, b) for a, b in combinations(boxes, 2))
-        assert not any(overlap(box, dot) for box in boxes for dot in dots)
+        assert [(box, dot) for box in boxes for dot in dots if overlap(box, dot)] == []
         before = page.url
         page.mouse.wheel(0, -300)
         expect(page).not_to_have_url(before)

@@ -34,7 +34,7 @@ def test_a_new_user_trains_the_sample_through_a_reload_and_stops_a_second_run(tm
         page.reload()
         expect(page.get_by_role("link", name="Read the units")).to_be_visible(timeout=240_000)
         expect(page.locator(".js-plotly-plot")).to_have_count(6)
-        expect(page.get_by_text("Synthetic sample")).to_be_visible()
+        expect(page.get_by_text("This sample is synthetic")).to_be_visible()
 
         page.get_by_role("button", name="Advanced").click()
         page.get_by_role("spinbutton", name="Epochs").fill("100000")
@@ -73,7 +73,7 @@ def test_a_full_tour_keeps_text_as_text_and_asks_no_other_host(project, news):
         click(page, "Save")
         page.keyboard.press("Escape")
         expect(page.get_by_text(f"Topic 3 · {HOSTILE[:55]}")).to_be_visible()
-        for tab in ("Articles", "Connections", "Over time", "Try a text"):
+        for tab in ("Articles", "Connections", "Over time", "All units", "An article's units"):
             click(page, tab, "tab")
 
         visit(page, "Map")
