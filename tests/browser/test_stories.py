@@ -40,7 +40,7 @@ def test_a_story_can_be_read_renamed_and_merged(project):
         expect(page.get_by_text(f"{top['total']} articles ·")).to_be_visible()
 
         press(page, "All stories")
-        expect(page.locator(".nl-story").first).to_contain_text(NAME)
+        expect(page.locator(".nl-story-row").first).to_contain_text(NAME)
         page.go_back()
         expect(page.get_by_role("heading", name=NAME)).to_be_visible()
         visit(page, "Overview")
