@@ -1,83 +1,83 @@
-"""What an analyst does with a trained project, timed. `scale` runs these at every size."""
+"""The commands and Python calls that `scale` times."""
 
-import os
-import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
-from newsloom import Project
+from joblib.externals.loky import ProcessPoolExecutor
+
+from benchmarks.measuring import NEWSLOOM, Command, cell, measured, timed
+from newsloom import Project, Selection
+
+QUERY = '"health care" OR tax*'
+_TEXT = "The Senate passed the budget after a long fight over spending on health care."
+_WEEK = ("2020-03-09", "2020-03-15")
+_PERIOD = ("--since", _WEEK[0], "--until", _WEEK[1])
+_CALLS: dict[str, Callable[[Project], object]] = {
+    "`Project(folder).run()`": lambda project: project.run(),
+    "`stories()`": lambda project: project.stories(),
+    "`search(query)`": lambda project: project.search(QUERY),
+    "`select(...).timeline()`": lambda project: project.select(Selection(QUERY)).timeline(),
+    "`entities()`": lambda project: project.entities(),
+    "`similar(id)`": lambda project: project.similar(project.ids[7]),
+    "`similar(text=...)`": lambda project: project.similar(text=_TEXT),
+    "`digest(since, until)`, a week": lambda project: project.digest(*_WEEK),
+    "`topics()`": lambda project: project.topics(),
+    "`map()`": lambda project: project.map(),
+    "`table(codes=False)`, a week": lambda project: project.table(
+        codes=False, since=_WEEK[0], until=_WEEK[1]
+    ),
+}
+_LABELLED_CALLS: dict[str, Callable[[Project], object]] = {
+    "`polarity().accuracy()`": lambda project: project.polarity().accuracy(),
+    "`evaluate().verdict()`": lambda project: project.evaluate().verdict(),
+}
+_opened = cache(Project)
 
 
-def _first_and_again(action: Callable[[int], object], repeats: int = 3) -> str:
-    """`action` gets a new number each time, so that it can ask something new."""
-    seconds = []
-    for turn in range(repeats + 1):
-        began = time.perf_counter()
-        action(turn)
-        seconds.append(time.perf_counter() - began)
-    return f"{seconds[0]:.2f} / {sorted(seconds[1:])[repeats // 2]:.3f}"
+def _call(folder: Path, name: str) -> float:
+    return timed(lambda: (_CALLS | _LABELLED_CALLS)[name](_opened(folder)))[0]
 
 
-def in_python(folder: Path) -> dict[str, str]:
-    project = Project(folder)
-    ids, texts = project.ids, project.articles["text"]
-    actions: dict[str, Callable[[int], object]] = {
-        "`similar(id)`": lambda turn: project.similar(ids[turn]),
-        "`similar(text=...)`": lambda turn: project.similar(text=texts[turn]),
-        '`similar(id, meaning="story")`': lambda turn: project.similar(ids[turn], meaning="story"),
-        "`units()`": lambda turn: project.units(),
-        "`table()`": lambda turn: project.table(),
-        "`map()`": lambda turn: project.map(),
-        "`evaluate()`": lambda turn: project.evaluate().to_dict(),
-    }
-    return {name: _first_and_again(action) for name, action in actions.items()}
+def calls(folder: Path, labelled: bool, patience: float) -> Iterator[tuple[str, str]]:
+    """Each call's first time, in turn, in one process. That is replaced if a call overruns."""
+    pool = ProcessPoolExecutor(1)
+
+    def seconds(name: str) -> float:
+        nonlocal pool
+        try:
+            return float(pool.submit(_call, folder, name).result(patience))
+        except Exception:
+            pool.shutdown(kill_workers=True)
+            pool = ProcessPoolExecutor(1)
+            raise
+
+    for name in _LABELLED_CALLS if labelled else _CALLS:
+        yield name, cell(partial(seconds, name), patience)
+    pool.shutdown(kill_workers=True)
 
 
-def _script(name: str) -> None:
-    from importlib import import_module
+def commands(folder: Path, labelled: bool, patience: float) -> Iterator[tuple[str, str]]:
+    """Each command in a process of its own, Python's start included."""
+    out, new = folder.parent, folder.parent / "today.jsonl"
+    asked: dict[str, Command] = {"`evaluate`": ["evaluate", folder]}
+    if not labelled:
+        week = Project(folder).search("", *_WEEK)[["title", "text"]].head(100)
+        week.assign(text="Update. " + week["text"]).to_json(new, orient="records", lines=True)
+        asked = {
+            "`stories`": ["stories", folder],
+            "`search`": ["search", folder, QUERY],
+            "`entities`": ["entities", folder],
+            "`similar`": ["similar", folder, "--text", _TEXT],
+            "`units`": ["units", folder],
+            "`digest`, a week": ["digest", folder, *_PERIOD],
+            "`export`, a week's report": ["export", folder, "--out", out / "a.html", *_PERIOD],
+            "`export`, all as Parquet": ["export", folder, "--out", out / "all.parquet"],
+            "`add`, up to 100 articles": ["add", new, "--project", folder],
+        }
 
-    from pages.parts import sidebar
+    def seconds(arguments: Command) -> float:
+        return measured([*NEWSLOOM, *arguments], {"NEWSLOOM_HOME": str(out)}, patience)[0]
 
-    sidebar.show()
-    import_module(f"pages.{name}").show()
-
-
-def on_pages(folder: Path) -> dict[str, str]:
-    """The time to run a page's script and build its messages, without the browser's drawing."""
-    from streamlit.testing.v1 import AppTest
-
-    os.environ["NEWSLOOM_HOME"] = os.fspath(folder.parent)
-    project = Project(folder)
-    ids, word = project.ids, project.run().words[:8]
-
-    def show(name: str, state: dict[str, str] | None = None, **address: object) -> None:
-        page = AppTest.from_function(_script, args=(name,), default_timeout=600)
-        page.query_params.update({key: str(value) for key, value in address.items()})
-        for key, value in (state or {}).items():
-            page.session_state[key] = value
-        if page.run().exception:
-            raise RuntimeError(f"The {name} page failed: {page.exception[0].message}")
-
-    def label(turn: int) -> None:
-        """Until the next article is chosen. The page shows it without waiting for the refit."""
-        project.set_labels({ids[turn]: "negative"}, "random")
-        project.answers().label_queue.next()
-
-    ranked = partial(show, "units", {"unit view": "Articles"})
-    actions: dict[str, Callable[[int], object]] = {
-        "Overview": lambda turn: show("overview"),
-        "Articles": lambda turn: show("articles"),
-        "Train": lambda turn: show("train"),
-        "Map": lambda turn: show("map"),
-        "Map: click": lambda turn: show("map", article=ids[turn]),
-        "Map: search": lambda turn: show("map", q=word[turn]),
-        "Similar": lambda turn: show("similar", article=ids[turn]),
-        "Units: a topic": lambda turn: show("units", unit=turn),
-        "Units: a code unit's articles": lambda turn: ranked(layer="code", unit=turn),
-        "Units: an RBM 2 unit's articles": lambda turn: ranked(layer="rbm-2", unit=turn),
-        "Polarity: over time": lambda turn: show("polarity", tab="Over time"),
-        "Evaluate": lambda turn: show("evaluate"),
-        "Polarity: a label": label,
-    }
-    return {name: _first_and_again(action) for name, action in actions.items()}
+    for name, arguments in asked.items():
+        yield name, cell(partial(seconds, arguments), patience)

@@ -23,7 +23,7 @@ _NO_COMPANY = re.compile(
     r"|sebi|rbi|ecb|sat|fmc|opec|tribunal|commission|nhai)\b"
     r"|^(it|fmcg|psus?|omcs?|nbfcs?|brent|gur|chana|aussie|rupiah|rouble)$"
 )
-_COMMONEST, _LISTED = 200, 500
+_COMMONEST = 200
 
 
 def _annotations(file: pd.DataFrame) -> pd.DataFrame:
@@ -44,10 +44,9 @@ def _with_findings(marked: pd.DataFrame, answers: Answers) -> pd.DataFrame:
     return joined.assign(found=joined["found"].notna())
 
 
-def _names(marked: pd.DataFrame, file: pd.DataFrame, answers: Answers) -> None:
+def _names(marked: pd.DataFrame, file: pd.DataFrame) -> None:
     names = marked.groupby(marked["name"].str.casefold()).agg(
         name=("name", "first"),
-        entity=("entity", "first"),
         times=("row", "size"),
         found=("found", "mean"),
     )
@@ -61,19 +60,18 @@ def _names(marked: pd.DataFrame, file: pd.DataFrame, answers: Answers) -> None:
         and not _NO_COMPANY.search(name)
         for name in names["name"]
     ]
-    listed = answers.entities.table()["name"].head(_LISTED)
-    titles = ("Found in most of its headlines", "Its headlines found", f"In the top {_LISTED}")
-    output.table(f"The {_COMMONEST} commonest marked names", "Names", *titles)
-    for title, own in (("Companies and people", names[proper]), ("All with a capital", names)):
+    titles = (f"The {_COMMONEST} commonest", "Found", "Their headlines found")
+    output.table("The marked names that are entities in most of their headlines", *titles)
+    for title, own in (("Companies and people", names[proper]), ("Names with a capital", names)):
         own = own.head(_COMMONEST)
-        shares = own["found"] > 0.5, own["found"], own["entity"].isin(listed)
+        shares = own["found"] > 0.5, own["found"]
         output.row(title, *(f"{share.mean():.1%}" for share in shares))
 
 
 def _tones(marked: pd.DataFrame, answers: Answers) -> None:
     marked = marked.assign(mixed=marked.groupby("row")["label"].transform("nunique") > 1)
     found = marked[marked["found"]]
-    titles = ("Names", "Commonest label", "The headline's tone", "The tone of the name's clause")
+    titles = ("Names", "The commonest label", "The whole headline's tone", "The name's own clause")
     output.table("Tone of the found names: accuracy (balanced accuracy)", "Headlines", *titles)
     for title, own in (("All", found), ("Whose names differ in label", found[found["mixed"]])):
         guesses = [
@@ -98,7 +96,7 @@ def sentfin(options: output.Options) -> None:
         marked = _annotations(file)
         marked["row"] = project.rows_of(marked["row"].astype(str).tolist())
         marked = _with_findings(marked, answers)
-        _names(marked, file, answers)
+        _names(marked, file)
         _tones(marked, answers)
 
 

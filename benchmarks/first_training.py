@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks.output import row, table
+from benchmarks import output
+from benchmarks.output import Options, row, table
 from newsloom.corpus.sample import sample_records
 
 # The pause lets the command collect its map worker, whose CPU time would otherwise go uncounted.
@@ -22,7 +23,7 @@ _COMMAND = (
 )
 
 
-def main() -> None:
+def sample(_: Options) -> None:
     table("Training the sample with an empty cache", "Training", "Seconds", "CPU seconds")
     with TemporaryDirectory() as folder:
         articles = Path(folder, "sample.csv")
@@ -35,6 +36,11 @@ def main() -> None:
             subprocess.run(command, env=environment, check=True, capture_output=True)
             seconds = time.perf_counter() - began - _PAUSE
             row(name, f"{seconds:.0f}", f"{sum(os.times()[2:4]) - used:.0f}")
+
+
+def main() -> None:
+    parts = {"sample": sample}
+    output.run(parts, output.parser_of(parts, __doc__, data=False))
 
 
 if __name__ == "__main__":

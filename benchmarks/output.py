@@ -1,8 +1,9 @@
-"""What every benchmark shares on the command line: its arguments and its Markdown."""
+"""What every benchmark shares on the command line: its arguments and its tables."""
 
 import argparse
 import os
 import platform
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -10,19 +11,35 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from benchmarks import manual
 from newsloom import NewsloomError
 
 Options = argparse.Namespace
 Parts = Mapping[str, Callable[[Options], None]]
 
+_printed: list[manual.Table] = []  # by the part that is running
 
-def parser_of(parts: Parts, about: str | None, seeds: int = 3) -> argparse.ArgumentParser:
+
+def parser_of(
+    parts: Parts, about: str | None, seeds: int = 0, data: bool = True
+) -> argparse.ArgumentParser:
+    """`seeds` is their default number, for a benchmark that repeats its trainings."""
     parser = argparse.ArgumentParser(description=about)
-    parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
     parser.add_argument("--parts", nargs="+", choices=list(parts), default=list(parts))
-    parser.add_argument("--seeds", type=int, default=seeds, metavar="N", help=f"default: {seeds}")
-    parser.add_argument("--rows", type=int, metavar="N", help="cut every corpus, for a quick try")
+    whole_or_cut = parser.add_mutually_exclusive_group()
+    whole_or_cut.add_argument("--write", action="store_true", help="put the tables in the manual")
+    if data:
+        parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
+        whole_or_cut.add_argument("--rows", type=int, metavar="N", help="cut every corpus, to try")
+    if seeds:
+        parser.add_argument("--seeds", type=int, default=seeds, help=f"default: {seeds}")
     return parser
+
+
+def made_folder(name: str) -> Path:
+    """The type of an argument that names a folder to write in."""
+    Path(name).mkdir(parents=True, exist_ok=True)
+    return Path(name).absolute()
 
 
 def run(parts: Parts, parser: argparse.ArgumentParser) -> None:
@@ -33,24 +50,26 @@ def run(parts: Parts, parser: argparse.ArgumentParser) -> None:
         f"cores, {psutil.virtual_memory().total / 2**30:.0f} GiB; Python "
         f"{platform.python_version()}, {libraries}."
     )
-    if options.rows:
-        print(f"Every corpus is cut to {options.rows:,} rows.")
     try:
         for name in options.parts:
+            _printed.clear()
             parts[name](options)
+            if options.write:
+                manual.write(manual.FIGURES, f"{Path(sys.argv[0]).stem} {name}", _printed)
+                manual.write_headlines()
     except NewsloomError as error:
         parser.exit(1, f"{error}\n")
 
 
+def table(title: str, *columns: str) -> None:
+    _printed.append([list(columns)])
+    print(f"\n### {title}\n\n{manual.markdown(_printed[-1])}")
+
+
 def row(*cells: object) -> None:
     """One row of a table, printed at once, since the next may be minutes away."""
-    print("|", " | ".join(str(cell).replace("|", r"\|") for cell in cells), "|", flush=True)
-
-
-def table(title: str, *columns: str) -> None:
-    print(f"\n### {title}\n")
-    row(*columns)
-    row(*["---"] * len(columns))
+    _printed[-1].append([str(cell) for cell in cells])
+    print(manual.line(_printed[-1][-1]), flush=True)
 
 
 def mean(values: Sequence[float], form: str = ".3f") -> str:

@@ -95,7 +95,7 @@ def table_three(options: Options) -> None:
 
 def main() -> None:
     parts = {"table-1": table_one, "table-2": table_two, "table-3": table_three}
-    parser = output.parser_of(parts, __doc__)
+    parser = output.parser_of(parts, __doc__, seeds=3)
     parser.add_argument("--corpora", nargs="+", default=("sentfin", "watchers"), help="for Table 1")
     parser.add_argument("--sets", type=int, default=100, metavar="N", help="of 71; default: 100")
     parser.add_argument("--draws", type=int, default=5, metavar="N", help="of posts; default: 5")

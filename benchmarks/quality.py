@@ -70,9 +70,11 @@ class Benchmark:
         row(f"{len(new):,}", f"{rival:.3f}", mean(ours), f"{np.mean(ours) - rival:+.3f}")
 
     def ablation(self, options: Options) -> None:
-        for name in options.corpora:
-            if name in _STAGED:
-                stages.report(name, self.corpus(options, name), options.seeds, _encoder)
+        corpora = {name: self.corpus(options, name) for name in options.corpora if name in _STAGED}
+        stages.by_stage(corpora, options.seeds, _encoder)
+
+    def units(self, options: Options) -> None:
+        stages.readable_units(self.posts(options), options.seeds, _encoder)
 
 
 @cache
@@ -86,8 +88,9 @@ def main() -> None:
         "codes": own.codes,
         "new": own.new_articles,
         "ablation": own.ablation,
+        "units": own.units,
     }
-    parser = output.parser_of(parts, __doc__)
+    parser = output.parser_of(parts, __doc__, seeds=3)
     parser.add_argument("--corpora", nargs="+", default=CORPORA, help="for `codes` and `ablation`")
     output.run(parts, parser)
 

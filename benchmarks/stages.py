@@ -1,6 +1,6 @@
 """What each stage of training adds to the code, and how readable the RBMs' units are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -15,14 +15,14 @@ from newsloom.models.rbm.network import StackedNetwork
 from newsloom.models.rbm.unrolling import unroll
 
 _STRONGEST, _WORDS = 20, 10
-_TRAININGS: dict[str, dict[str, object]] = {
+_DEFAULT = "Seeds and CD-1 (default)"
+_STARTS: dict[str, dict[str, object]] = {
+    _DEFAULT: {},
     "Seeds, no CD-1": {"epochs": 0},
-    "Seeds and CD-1 (default)": {},
-}
-_ON_NEWSGROUPS: dict[str, dict[str, object]] = {
-    "Random weights, no CD-1": {"epochs": 0, "sparsity": 0},
     "Random weights and CD-1 (dense)": {"sparsity": 0},
+    "Random weights, no CD-1": {"epochs": 0, "sparsity": 0},
 }
+Fit = Callable[..., RBMEncoder]  # `fit(corpus, seed, **changes)` gives a trained encoder.
 
 
 def _precisions(corpus: Corpus, encoder: RBMEncoder) -> list[float]:
@@ -55,17 +55,20 @@ def _readability(corpus: Corpus, model: StackedNetwork, depth: int) -> list[floa
     return [float(coherence(corpus.counts, words).mean()), float(purity)]
 
 
-def report(name: str, corpus: Corpus, seeds: int, fit: Callable[..., RBMEncoder]) -> None:
-    """`fit(corpus, seed, **changes)` gives a trained encoder."""
-    table(
-        f"P@10 after each stage, and the units' words and articles, on {name}",
-        "Start", "RBMs alone", "Unrolled", "Fine-tuned", "Blended",
-        "NPMI, RBM 1", "Purity, RBM 1", "NPMI, RBM 2", "Purity, RBM 2",
-    )  # fmt: skip
-    for start, changes in (_TRAININGS | (_ON_NEWSGROUPS if name == "newsgroups" else {})).items():
-        figures = []
-        for seed in range(seeds):
-            encoder = fit(corpus, seed, **changes)
-            first, second = (_readability(corpus, encoder.model_, depth) for depth in (0, 1))
-            figures.append([*_precisions(corpus, encoder), *first, *second])
-        row(start, *map(mean, np.transpose(figures).tolist()))
+def by_stage(corpora: Mapping[str, Corpus], seeds: int, fit: Fit) -> None:
+    """Every start on the newsgroups, and the default on the other corpora."""
+    stages = ("RBMs alone", "Unrolled", "Fine-tuned", "Blended")
+    table("P@10 after each stage", "Corpus", "Start", *stages)
+    for name, corpus in corpora.items():
+        for start in _STARTS if name == "newsgroups" else [_DEFAULT]:
+            found = [_precisions(corpus, fit(corpus, s, **_STARTS[start])) for s in range(seeds)]
+            row(name, start, *map(mean, np.transpose(found).tolist()))
+
+
+def readable_units(corpus: Corpus, seeds: int, fit: Fit) -> None:
+    measures = (f"{name}, RBM {layer}" for layer in (1, 2) for name in ("NPMI", "Purity"))
+    table("The units' words and articles, on the newsgroups", "Start", *measures)
+    for start, changes in _STARTS.items():
+        models = [fit(corpus, seed, **changes).model_ for seed in range(seeds)]
+        found = [_readability(corpus, own, 0) + _readability(corpus, own, 1) for own in models]
+        row(start, *map(mean, np.transpose(found).tolist()))

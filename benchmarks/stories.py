@@ -1,6 +1,5 @@
 """How well articles are grouped into stories, by B-cubed, with no count given."""
 
-import time
 from statistics import harmonic_mean
 
 import numpy as np
@@ -33,8 +32,8 @@ def _score(labels: Ints, stories: Ints, among: Bools) -> float:
 def grouping(options: Options) -> None:
     table(
         "B-cubed of the stories",
-        *("Corpus", "Articles", "True stories", "Found", "All", "Tuning half", "Other half"),
-        *("All, with LSA for the code", "CPU seconds"),
+        *("Corpus", "Headlines", "True stories", "Found", "All", "Tuning half", "Other half"),
+        "All, with LSA in place of the code",
     )
     for name in options.corpora:
         corpus = source(options, name).corpus()
@@ -45,20 +44,18 @@ def grouping(options: Options) -> None:
             for seed in range(options.seeds)
         ]
         rival = _score(labels, _stories(corpus, corpus.baselines.lsa()), parts[0])
-        began = time.process_time()
         found = [_stories(corpus, own) for own in codes]
-        seconds = (time.process_time() - began) / len(found)
         row(
             *(name, f"{len(labels):,}", labels.max() + 1),
             mean([len(set(own) - {-1}) for own in found], ".0f"),
             *(mean([_score(labels, own, part) for own in found]) for part in parts),
-            *(f"{rival:.3f}", f"{seconds:.1f}"),
+            f"{rival:.3f}",
         )
 
 
 def main() -> None:
     parts = {"grouping": grouping}
-    parser = output.parser_of(parts, __doc__)
+    parser = output.parser_of(parts, __doc__, seeds=2)
     parser.add_argument("--corpora", nargs="+", default=("gnews", "aggregator"))
     output.run(parts, parser)
 

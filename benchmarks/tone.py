@@ -4,12 +4,10 @@ The lists were written and tuned with one half of each corpus in view. Scores ar
 """
 
 import re
-import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import numpy as np
@@ -20,14 +18,12 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks import output
 from benchmarks.corpora import Source, file_of
 from benchmarks.output import Options, mean, row, table
-from newsloom import Project
 from newsloom.analysis import guessing, tone
 from newsloom.analysis.baselines import Baselines
 from newsloom.analysis.retrieval import PAPER_LABELS, drawn_table_one
 from newsloom.arrays import Floats, Ints, unit_rows
-from newsloom.cores import on_every_core
-from newsloom.corpus.articles import POLARITIES, full_texts, in_batches
-from newsloom.runs.tone_table import reader_for, tone_table
+from newsloom.corpus.articles import POLARITIES, full_texts
+from newsloom.runs.tone_table import reader_for
 from newsloom.text.tone import lexicon, reader, sentences
 
 CORPORA = ("sentfin", "watchers", "economy", "xueqiu", "kofin")
@@ -220,48 +216,10 @@ def same_polarity(options: Options) -> None:
             row(name, space, *(mean(own, ".1f") for own in found.T))
 
 
-def speed(options: Options) -> None:
-    def timed(name: str, work: Callable[[], object]) -> None:
-        wall, cpu = time.perf_counter(), time.process_time()
-        work()
-        row(name, f"{time.perf_counter() - wall:.2f}", f"{time.process_time() - cpu:.2f}")
-
-    articles = _articles(options.data, "allsides", options.rows)
-    table("Seconds, on full-length articles of `allsides`", "Work", "Clock", "CPU")
-    many = articles.sample(options.rows or 10_000, replace=True, random_state=0)
-    read = partial(tone_table, reader.ToneReader())
-    timed(f"Tone of {len(many):,}, on one core", lambda: read(many))
-    timed(
-        "The same on every core (workers' CPU is not counted)",
-        lambda: [*on_every_core(read, in_batches(many))],
-    )
-    with TemporaryDirectory() as folder:
-        project = Project.create(folder, "Speed")
-        project.add(articles[:3755])
-        project.train(layer_sizes=(200, 100))
-        answers = project.answers()
-        guesses, queue = answers.guessing.guesses("category"), answers.label_queue
-        assert guesses is not None
-        size = f"{len(guesses.classes)} categories on {len(guesses.labels.rows):,}"
-        timed(f"One fit of {size}", lambda: guesses.fitted)
-        timed("Five more, for the folds", lambda: guesses.probabilities)
-        project.set_labels(dict(zip(project.ids[:72], POLARITIES * 24, strict=True)), "random")
-
-        def click() -> None:
-            if offer := queue.next():
-                queue.give(offer, "neutral")
-
-        click()
-        timed("A label, and choosing the next article", click)
-        timed("The refit behind it", lambda: answers.guessing.refitted("polarity", 600))
-        answers.tone.words.set("cut", "positive")
-        timed("Tone again, after a change to one word", lambda: answers.tone.words.reading)
-
-
 def main() -> None:
     parts = {"no-labels": no_labels, "ingredients": ingredients, "labels": labels}
-    parts |= {"same-polarity": same_polarity, "speed": speed}
-    parser = output.parser_of(parts, __doc__, seeds=1)
+    parts |= {"same-polarity": same_polarity}
+    parser = output.parser_of(parts, __doc__)
     parser.add_argument("--corpora", nargs="+", default=CORPORA)
     parser.add_argument("--draws", type=int, default=10, metavar="N", help="default: 10")
     output.run(parts, parser)

@@ -6,7 +6,7 @@ from benchmarks import output, peers
 from benchmarks.corpora import GROUPS, Corpus, drawn_posts, source
 from benchmarks.output import Options, mean, row, table
 from newsloom import HelmholtzMachine, Settings
-from newsloom.analysis.clusters import k_means, nmi
+from newsloom.analysis.clusters import nmi
 from newsloom.analysis.words import coherence
 from newsloom.arrays import Ints, top_indices
 
@@ -65,17 +65,9 @@ def twenty(options: Options) -> None:
             mean([npmi(each.model_.top_words()) for each in machines]),
             mean([npmi(raw_words(each)) for each in machines]),
         )
-
-
-def rivals(options: Options) -> None:
-    corpus = _corpus(options, "newsgroups")
-    table(f"{_TOPICS} topics on the newsgroups, by other methods", "Method", "NMI", "NPMI")
-    points = corpus.baselines.lsa(2 * _TOPICS)
-    found = [nmi(corpus.labels, k_means(points, _TOPICS, seed)) for seed in range(options.seeds)]
-    row("K-means on LSA", mean(found), "")
     topics, words = peers.nmf(corpus.counts, _TOPICS)
     together = coherence(corpus.counts, words).mean()
-    row("NMF (KL loss), once", f"{nmi(corpus.labels, topics):.3f}", f"{together:.3f}")
+    row("NMF (KL loss), once", f"{nmi(corpus.labels, topics):.3f}", f"{together:.3f}", "")
 
 
 def curves(options: Options) -> None:
@@ -88,8 +80,8 @@ def curves(options: Options) -> None:
 
 
 def main() -> None:
-    parts = {"clustering": clustering, "twenty": twenty, "rivals": rivals, "curves": curves}
-    parser = output.parser_of(parts, __doc__)
+    parts = {"clustering": clustering, "twenty": twenty, "curves": curves}
+    parser = output.parser_of(parts, __doc__, seeds=3)
     parser.add_argument("--corpora", nargs="+", default=CORPORA, help="for the part `curves`")
     parser.add_argument("--draws", type=int, default=5, metavar="N", help="default: 5")
     parser.add_argument("--words", type=int, default=2000, help="for `clustering`; default: 2000")

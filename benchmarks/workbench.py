@@ -120,7 +120,7 @@ def grades(options: Options) -> None:
 
 def main() -> None:
     parts = {"similar": similar, "grades": grades}
-    parser = output.parser_of(parts, __doc__, seeds=1)
+    parser = output.parser_of(parts, __doc__)
     parser.add_argument("--queries", type=int, default=500, metavar="N", help="default: 500")
     output.run(parts, parser)
 

@@ -1,12 +1,17 @@
 import importlib
 import re
+import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks import manual
 from benchmarks.corpora import GROUPS
+from benchmarks.measuring import cell, measured
+from benchmarks.scale import recombine
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +35,8 @@ def printed(data, monkeypatch, capsys):
     """Runs a benchmark, and gives the cells of its first table's rows."""
 
     def run(name, arguments):
-        monkeypatch.setattr(sys, "argv", [name, str(data), "--seeds", "1", *arguments.split()])
+        seeds = ["--seeds", "1"] * (name != "tone")
+        monkeypatch.setattr(sys, "argv", [name, str(data), *seeds, *arguments.split()])
         importlib.import_module(f"benchmarks.{name}").main()
         table = capsys.readouterr().out.split("###")[1]
         return [line.split(" | ") for line in re.findall(r"^\| (.*) \|$", table, re.MULTILINE)][2:]
@@ -79,3 +85,57 @@ def test_tone_is_scored_on_articles_that_gave_no_label(printed, data):
     pd.DataFrame(items).to_json(data / "planted.jsonl.gz", orient="records", lines=True)
     few, many = printed("tone", "--parts labels --corpora planted --draws 1")
     assert (few[1], many[1]) == ("71", "100") and few[4:] == ["100.0", "100.0"]
+
+
+@pytest.fixture
+def pages(tmp_path, monkeypatch):
+    """Copies of the pages that benchmarks write in."""
+    for name in ("FIGURES", "README"):
+        monkeypatch.setattr(manual, name, Path(shutil.copy(getattr(manual, name), tmp_path)))
+
+
+def test_write_replaces_the_parts_own_table_and_nothing_else(printed, pages):
+    before = manual.FIGURES.read_text(encoding="utf-8")
+    old = manual.read(manual.FIGURES, "speed topics")
+    rows = printed("speed", "--parts topics --write")
+    assert manual.read(manual.FIGURES, "speed topics") == [[old[0][0], *rows]] != old
+    manual.write(manual.FIGURES, "speed topics", old)
+    assert manual.FIGURES.read_text(encoding="utf-8") == before
+
+
+def test_a_cut_run_cannot_write(printed, pages, capsys):
+    with pytest.raises(SystemExit):
+        printed("speed", "--parts topics --write --rows 100")
+    assert "not allowed with" in capsys.readouterr().err
+
+
+def test_the_readme_has_the_figures_of_the_benchmarks_page():
+    assert manual.read(manual.README, "headlines") == [manual.headlines()]
+
+
+def test_the_readme_takes_each_rival_at_its_best(pages):
+    scores = [
+        ["Newsloom", "0.5", "0.61"],
+        ["BERTopic", "0.7", "0.3"],
+        ["BERTopic, told", "", "0.8"],
+    ]
+    manual.write(manual.FIGURES, "speed posts", [[["Method", "P@10", "NMI"], *scores]])
+    found = [cells for question, *cells in manual.headlines() if question.endswith("posts")]
+    assert found == [["50%", "", "70%"], ["0.61", "", "0.80"]]
+
+
+def test_an_action_that_fails_or_overruns_is_recorded():
+    def run(code, patience):
+        return cell(lambda: measured([sys.executable, "-c", code], None, patience)[0], patience)
+
+    assert run("import time; time.sleep(600)", 0.2) == "over 0.2"
+    assert run("raise SystemExit(1)", 600) == "failed"
+
+
+def test_recombined_articles_are_made_of_whole_paragraphs(news, tmp_path):
+    paragraphs = [f'"{text}" \\ é' for text in news["text"][:60]]
+    texts = ["\n".join(paragraphs[at : at + 3]) for at in range(0, 60, 3)]
+    news[:20].assign(text=texts).to_csv(tmp_path / "real.csv")
+    recombine(tmp_path / "real.csv", 50, tmp_path / "made.jsonl")
+    made = pd.read_json(tmp_path / "made.jsonl", lines=True)["text"].str.split("\n")
+    assert made.map(len).tolist() == [3] * 50 and set(made.explode()) <= set(paragraphs)
