@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 from newsloom import NewsloomError, Project
@@ -58,6 +59,20 @@ def test_its_imports_can_be_removed_and_read_again_and_its_meanings_carry_on(unp
         unpacked.read_again(4, encoding="cp932")
     unpacked.add(Upload("august.csv", "text,label\nTrade picks up again,◎\n".encode()))
     assert unpacked.articles["label"].iloc[-1] == "positive"
+
+
+@pytest.mark.parametrize(("zone", "times"), [("+09:00", "08:00:00"), ("-0500", "22:13:07")])
+def test_a_file_whose_zones_the_release_dropped_is_known_again(old, zone, times):
+    stored = pd.read_parquet(old / "articles.parquet")
+    stored["date"] = pd.date_range(f"2024-03-05 {times}", periods=len(stored), unit="us")
+    table = pq.read_table(old / "articles.parquet")
+    table = table.set_column(table.column_names.index("date"), "date", [stored["date"]])
+    pq.write_table(table, old / "articles.parquet")
+
+    project = Project(old)
+    again = stored[["id", "title", "text"]].assign(date=stored["date"].astype("str") + zone)
+    assert project.add(again).already_there == len(stored)
+    assert project.articles["date"].equals(stored["date"])
 
 
 def test_a_kill_at_any_moment_of_a_migration_loses_nothing(old, whole, tmp_path, monkeypatch):

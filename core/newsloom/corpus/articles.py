@@ -3,9 +3,10 @@
 import hashlib
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ ORIGINAL_LABEL = "original_label"
 _SUFFIX = re.compile(r"~[0-9]+$")
 _BATCH_CHARACTERS = 4_000_000
 NO_DAY = int(np.iinfo(np.int64).min)
+_DAY, _ZONE_STEP = 86_400, 900  # seconds; all time zones are whole quarter hours apart
 
 
 @dataclass(frozen=True)
@@ -116,8 +118,8 @@ def fingerprints(articles: pd.DataFrame) -> Ints:
 
 def identities(articles: pd.DataFrame) -> pd.DataFrame:
     """What tells whether two rows are one article: the id's `stem`, `fingerprint` and `day`."""
-    days = articles["date"].to_numpy().astype("datetime64[D]").astype(np.int64)
-    found = {"stem": stems(articles["id"]), "fingerprint": fingerprints(articles), "day": days}
+    times = articles["date"].to_numpy().astype("datetime64[s]").astype(np.int64)
+    found = {"stem": stems(articles["id"]), "fingerprint": fingerprints(articles), "day": times}
     return pd.DataFrame(found)
 
 
@@ -155,8 +157,8 @@ def merge_articles(existing: pd.DataFrame, *new: pd.DataFrame) -> Merge:
     """Append new articles. Existing rows keep their order, ids and texts.
 
     A row is already there if one of an earlier table has its id, title and text, and no other
-    day. It then only fills that row's gaps and updates its label. Any other row is added, under
-    a numbered id if its own is taken.
+    day, unless another time zone would explain that. It then only fills that row's gaps and
+    updates its label. Any other row is added, under a numbered id if its own is taken.
     """
     rows = pd.concat([existing, *new], ignore_index=True)
     sizes, home = [len(table) for table in (existing, *new)], np.arange(len(rows))
@@ -189,12 +191,12 @@ def repeated_rows(rows: pd.DataFrame, sizes: list[int]) -> Ints:
     shared = np.flatnonzero(rows.duplicated(["stem", "fingerprint"], keep=False))
     suspects = rows.iloc[shared]
     keys = zip(suspects["stem"].tolist(), suspects["fingerprint"].tolist(), strict=True)
-    days = suspects["day"].tolist()
+    times = suspects["day"].tolist()
     tables = np.searchsorted(np.cumsum(sizes), shared, side="right").tolist()
 
     groups: dict[tuple[str, int], dict[int, list[tuple[int, int]]]] = defaultdict(dict)
-    for key, table, position, day in zip(keys, tables, shared.tolist(), days, strict=True):
-        groups[key].setdefault(table, []).append((position, day))
+    for key, table, position, time in zip(keys, tables, shared.tolist(), times, strict=True):
+        groups[key].setdefault(table, []).append((position, time))
     for group in groups.values():
         if len(group) > 1:
             for position, earlier in _pair(group.values()):
@@ -203,22 +205,32 @@ def repeated_rows(rows: pd.DataFrame, sizes: list[int]) -> Ints:
 
 
 def _pair(tables: Iterable[list[tuple[int, int]]]) -> Iterable[tuple[int, int]]:
-    """Pair one text's (position, day) rows with earlier tables' rows, each at most once a table."""
-    known: list[tuple[int, int]] = []
-    for rows in tables:
-        free: dict[int, deque[int]] = {}
-        for position, day in known:
-            free.setdefault(day, deque()).append(position)
-        for position, day in rows:
-            match = day if day in free else NO_DAY
-            if day == NO_DAY and match not in free:
-                match = next(iter(free), NO_DAY)
-            if match in free:
-                yield position, free[match].popleft()
-                if not free[match]:
-                    del free[match]
-            else:
-                known.append((position, day))
+    """Pair one text's (position, time) rows with earlier tables' rows, each at most once a table.
+
+    The surest signs are tried first: the same time, that time in another zone, the same day, and
+    a missing date on either side.
+    """
+    signs: list[tuple[Callable[[int], int], Callable[[int], Iterable[int]]]] = [
+        (int, lambda time: [time]),
+        (int, lambda time: range(time - _DAY + _ZONE_STEP, time + _DAY, _ZONE_STEP)),
+        (lambda time: time // _DAY, lambda time: [time // _DAY]),
+        (lambda time: time == NO_DAY, lambda time: [time != NO_DAY]),
+    ]
+    known: dict[int, int] = {}
+    for table in tables:
+        # In order of time, so that a daily notice moves zone without taking the next day's place.
+        free, rows = dict(known), dict(sorted(table, key=itemgetter(1)))
+        for filed_under, sought_under in signs:
+            if not (free and rows):
+                break
+            filed: dict[int, deque[int]] = defaultdict(deque)
+            for position, time in free.items():
+                filed[filed_under(time)].append(position)
+            for position, time in list(rows.items()):
+                if found := next(filter(None, map(filed.get, sought_under(time))), None):
+                    yield position, found[0]
+                    del rows[position], free[found.popleft()]
+        known |= rows
 
 
 def fill_gaps(articles: pd.DataFrame, repeats: pd.DataFrame) -> None:

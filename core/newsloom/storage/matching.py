@@ -6,7 +6,7 @@ Only the rows that could match are looked up, so the work does not grow with the
 import numpy as np
 import pandas as pd
 
-from newsloom.corpus.articles import repeated_rows, unique_ids
+from newsloom.corpus.articles import NO_DAY, repeated_rows, unique_ids
 from newsloom.storage.database import AMONG, Session, listed
 
 ROW_COLUMNS = ["key", "id", "own_id", "stem", "fingerprint", "day", "place", "mark", "label"]
@@ -103,11 +103,13 @@ def _looked_up(found: pd.DataFrame, values: pd.Series, column: str) -> pd.DataFr
 
 
 def _matches(found: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    """For each row, the one of `found` with its id, title and text, and no other day."""
+    """For each row, the one of `found` that it repeats. An article's first date counts."""
     if found.empty:
         return _taken(found, np.full(len(rows), -1))
-    merged = {"day": "max", "id": "first", "own_id": "first", "stem": "first", "label": "last"}
+    merged = {"day": "first", "id": "first", "own_id": "first", "stem": "first", "label": "last"}
+    found = found.assign(day=found["day"].astype("Int64").mask(found["day"] == NO_DAY))
     found = found.groupby(["key", "fingerprint"], sort=False, as_index=False).agg(merged)
+    found["day"] = found["day"].fillna(NO_DAY).astype("int64")
     both = pd.concat([own[["stem", "fingerprint", "day"]] for own in (found, rows)])
     home = repeated_rows(both, [len(found), len(rows)])[len(found) :]
     return _taken(found, np.where(home < len(found), home, -1))
