@@ -1,6 +1,6 @@
 """The manual's tables of figures. Each stands under a marker, such as `<!-- speed topics -->`.
 
-`python -m benchmarks.manual` makes the README's table from those of docs/benchmarks.md.
+`python -m benchmarks.manual` makes the README's tables from those of docs/benchmarks.md.
 """
 
 import re
@@ -52,40 +52,57 @@ def _column(marker: str, heading: str, place: int = 0) -> dict[str, str]:
 
 
 def _compared(question: str, scores: dict[str, str], form: str) -> list[str]:
-    """Newsloom's score, and the best of LSA's and of BERTopic's."""
+    """Newsloom's score, and the best of BERTopic's and of the other rivals'."""
+    ranked = sorted(((float(score), name) for name, score in scores.items()), reverse=True)
+    cells = ["", "", ""]
+    for score, name in ranked:
+        side = 0 if name == "Newsloom" else 1 if name.startswith("BERTopic") else 2
+        cells[side] = cells[side] or f"{score:{form}}" + f" ({name})" * (side == 2)
+    return [question, *cells]
 
-    def best(side: str) -> str:
-        own = [float(score) for name, score in scores.items() if side in name]
-        return format(max(own), form) if own else ""
 
-    return [question, *map(best, ("Newsloom", "LSA", "BERTopic"))]
-
-
-def headlines() -> Table:
-    """The README's table."""
-    rows = [["", "Newsloom", "LSA and K-means", "BERTopic"]]
-    corpora = {"full-length news": ("speed file-to-map", 1), "newsgroup posts": ("speed posts", 0)}
+def _comparison() -> Table:
+    rows = [["", "Newsloom", "BERTopic", "The best other rival"]]
+    corpora = {"full-length news": ("speed file-to-map", 1), "posts": ("speed posts", 0)}
+    for corpus, (marker, place) in corpora.items():
+        found = _column(marker, "P@10", place).items()
+        scores = {name.removesuffix(" and K-means"): score for name, score in found}
+        rows.append(_compared(f"Top ten on the same subject, {corpus}", scores, ".0%"))
+    for corpus, (marker, place) in corpora.items():
+        scores = _column(marker, "NMI", place)
+        rows.append(_compared(f"Topics against the subjects (NMI), {corpus}", scores, ".2f"))
+    headings = {"Newsloom": "All", "Our grouping on LSA": "All, with LSA in place of the code"}
+    scores = {side: _column("stories grouping", own)["gnews"] for side, own in headings.items()}
+    rows.append(_compared("Stories among headlines (B-cubed)", scores, ".2f"))
+    for corpus, name in (("financial headlines", "sentfin"), ("economic news", "economy")):
+        scores = _column("tone no-labels", name)
+        rows.append(_compared(f"Tone (balanced accuracy in %), {corpus}", scores, ".0f"))
     for question, heading, form in (
-        ("Top ten on the same subject", "P@10", ".0%"),
-        ("Topics against the subjects (NMI)", "NMI", ".2f"),
-    ):
-        for corpus, (marker, place) in corpora.items():
-            rows.append(_compared(f"{question}, {corpus}", _column(marker, heading, place), form))
-    stories = {
-        side: _column("stories grouping", heading)["gnews"]
-        for side, heading in (("Newsloom", "All"), ("LSA", "All, with LSA in place of the code"))
-    }
-    rows.append(_compared("Stories among headlines (B-cubed)", stories, ".2f"))
-    for question, heading, form in (
-        ("Seconds from the file of full-length news to a map", "Seconds", ".0f"),
+        ("Seconds from the file to a map, full-length news", "Seconds", ".0f"),
         ("Peak memory for that (GB)", "Peak memory (GB)", ".1f"),
     ):
         rows.append(_compared(question, _column("speed file-to-map", heading), form))
     return rows
 
 
+def _costs() -> Table:
+    heads = ["Seconds", "Peak memory (GB)"]
+    seconds, peaks = (_column("scale training", heading) for heading in heads)
+    first = _column("first_training sample", "Seconds")["First"]
+    return [
+        ["From the file to the map, stories and tone", *heads],
+        ["The sample, in a new installation, which compiles", first, ""],
+        *([f"{size} full-length articles", seconds[size], peaks[size]] for size in seconds),
+    ]
+
+
+def headlines() -> list[Table]:
+    """The README's tables."""
+    return [_comparison(), _costs()]
+
+
 def write_headlines() -> None:
-    write(README, "headlines", [headlines()])
+    write(README, "headlines", headlines())
 
 
 if __name__ == "__main__":

@@ -110,18 +110,23 @@ def test_a_cut_run_cannot_write(printed, pages, capsys):
 
 
 def test_the_readme_has_the_figures_of_the_benchmarks_page():
-    assert manual.read(manual.README, "headlines") == [manual.headlines()]
+    assert manual.read(manual.README, "headlines") == manual.headlines()
 
 
 def test_the_readme_takes_each_rival_at_its_best(pages):
     scores = [
         ["Newsloom", "0.5", "0.61"],
+        ["LSA and K-means", "0.6", "0.2"],
+        ["Smoothed LSA and K-means", "0.4", "0.3"],
         ["BERTopic", "0.7", "0.3"],
         ["BERTopic, told", "", "0.8"],
     ]
     manual.write(manual.FIGURES, "speed posts", [[["Method", "P@10", "NMI"], *scores]])
-    found = [cells for question, *cells in manual.headlines() if question.endswith("posts")]
-    assert found == [["50%", "", "70%"], ["0.61", "", "0.80"]]
+    found = [cells for question, *cells in manual.headlines()[0] if question.endswith("posts")]
+    assert found == [
+        ["50%", "70%", "60% (LSA)"],
+        ["0.61", "0.80", "0.30 (Smoothed LSA and K-means)"],
+    ]
 
 
 def test_an_action_that_fails_or_overruns_is_recorded():
