@@ -101,7 +101,7 @@ class Tone:
         """Each text's `tone`, guessed `polarity`, and the listed `words` that gave them."""
         chances, reader = self.probabilities_of(texts), self.words.reader
         polarity = pd.Series(POLARITIES, dtype="str").take(chances.argmax(axis=1)).array
-        reasons = (reader.read(text).reasons() for text in texts)
+        reasons = (own.reasons() for own in reader.read_all(texts))
         words = [
             "; ".join([*dict.fromkeys(each.words for each in own)][:_WORDS]) for own in reasons
         ]

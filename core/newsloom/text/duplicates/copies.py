@@ -12,7 +12,6 @@ from newsloom.text.tokenize.forms import Kind
 from newsloom.text.tokenize.languages import ANALYSED
 from newsloom.text.tokenize.stream import TokenStream
 from newsloom.text.tone.lexicon import Entry, Role, lexicon_of
-from newsloom.text.tone.tokens import Tokens
 
 _COPY_SIMILARITY = 0.55
 _FAMILY_SIMILARITY = 0.4
@@ -146,6 +145,6 @@ def _are_opposite(old: Entry, new: Entry) -> bool:
 def _entry(word: str) -> Entry | None:
     """What the tone lists make of a word in its dictionary form."""
     for language in ("en",) if word.isascii() else ANALYSED:
-        if cues := lexicon_of(language).cues(Tokens.of(word).words):
-            return cues[0].entry
+        if entries := lexicon_of(language).entries_in(word):
+            return entries[0]
     return None

@@ -9,11 +9,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache, lru_cache
-from itertools import compress, count, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from newsloom.text.tone.tokens import HEADLINE_END, Tokens, folded
+import numpy as np
+import pandas as pd
+
+from newsloom.arrays import Ints
+from newsloom.text.tone.tokens import HEADLINE_END, Tokens, folded, words_in
 
 LISTS = Path(__file__).with_name("lists")
 LISTED_LANGUAGES = ("en", "ja", "ko", "zh")
@@ -80,6 +84,7 @@ _PUNCTUATION = {
     "?": Role.QUESTION,
 }
 _ENDING = re.compile("[ぁ-ん]*|하?다")  # what may follow a Japanese or Korean stem
+_MOST_TOKENS = 2**32
 _TO_FULL_WIDTH = ord("Ａ") - ord("A")
 # What the user can make of a word. Theirs weigh as much as the strongest of ours.
 OWN_KINDS = {"positive": "very_good", "negative": "very_bad", "silent": "ignore"}
@@ -129,8 +134,10 @@ class Lexicon:
         self.grammar = Grammar(**listed(language)["grammar"])
         pairs = listed(language).get("spellings", {}).get("traditional", "").split()
         self._spellings = {ord(written): simple for written, simple in pairs}
-        # A tree of tokens. The key "" holds the entry that ends there.
-        self._tree: dict[str, Any] = {}
+        # A tree of tokens, whose root is node 0. A node and a token's number lead to another node.
+        self._numbers: dict[str, int] = {}
+        self._steps: dict[int, int] = {}
+        self._ending: dict[int, Entry] = {}
         theirs = [Entry(word, *KINDS[OWN_KINDS[kind]]) for word, kind in (own or {}).items()]
         ours = [Entry(word, *KINDS[kind]) for kind in KINDS for word in words_of(language, kind)]
         for entry in theirs:  # The user's word also wins inside our phrases.
@@ -145,6 +152,12 @@ class Lexicon:
         for marks, role in _PUNCTUATION.items():
             for mark in marks:
                 self._add((mark,), Entry(mark, role))
+        self._step_index = pd.Index(np.fromiter(self._steps, np.int64))
+        # By node: the entry that ends there, its role, and whether it has a tone.
+        self.entries = np.full(len(self._steps) + 1, None)
+        self.entries[list(self._ending)] = list(self._ending.values())
+        self.roles = np.array([own.role if own else 0 for own in self.entries], np.int8)
+        self.toned = np.array([bool(own and own.tone) for own in self.entries])
 
     def forms(self, word: str) -> Iterator[tuple[str, ...]]:
         """The ways to write an entry: its English inflections, or its Korean without spaces."""
@@ -160,10 +173,11 @@ class Lexicon:
         yield from product(*choices) if tokens[0] != "a" else [tuple(tokens)]
 
     def _add(self, tokens: tuple[str, ...], entry: Entry) -> None:
-        node = self._tree
+        node, numbers, steps = 0, self._numbers, self._steps
         for token in tokens:
-            node = node.setdefault(token, {})
-        node[""] = entry
+            number = numbers.setdefault(token, len(numbers) + 1)
+            node = steps.setdefault(node * _MOST_TOKENS + number, len(steps) + 1)
+        self._ending[node] = entry
 
     def respelt(self, text: str) -> str:
         """The text with Traditional Chinese characters as the lists spell them."""
@@ -181,32 +195,42 @@ class Lexicon:
         return f"[{character}{''.join(others)}]"
 
     def _tokens(self, word: str) -> list[str]:
-        return Tokens.of(self.respelt(folded(word))).words or [word]
+        return words_in(self.respelt(folded(word))) or [word]
 
-    def cues(self, tokens: list[str]) -> list[Cue]:
-        """The entries among some tokens, in order. They never overlap."""
-        tree, free, cues, ignore = self._tree, 0, [], Role.IGNORE
-        tokens = [*tokens, " end"]  # No entry holds this one, so no walk runs off the list.
-        for start in compress(count(), map(tree.__contains__, tokens)):
-            if start < free:
-                continue
-            node, end, entry = tree[tokens[start]], start + 1, None
-            while node:
-                if "" in node:
-                    entry, free = node[""], end
-                node = node.get(tokens[end])
-                end += 1
-            if entry and entry.role is not ignore:
-                cues.append(Cue(start, free, entry))
-        return cues
+    def cues(self, tokens: Tokens) -> tuple[Ints, Ints, Ints]:
+        """Where each entry among some tokens starts and ends, and its node. They never overlap."""
+        numbers = np.array([self._numbers.get(word, 0) for word in tokens.words])[tokens.ids]
+        starts = at = np.flatnonzero(numbers)
+        nodes, ahead = np.zeros_like(at), numbers[at]
+        found, ends = np.zeros_like(numbers), np.zeros_like(numbers)
+        closing = tokens.offsets[1:] - 1  # No phrase runs into a text's last stop, or on from it.
+        following = np.append(numbers[1:], 0)
+        following[closing] = following[closing - 1] = 0
+        while len(at):
+            nodes = self._step_index.get_indexer(pd.Index(nodes * _MOST_TOKENS + ahead)) + 1
+            whole = np.flatnonzero(self.roles[nodes])
+            found[starts[whole]], ends[starts[whole]] = nodes[whole], at[whole] + 1
+            ahead = following[at]
+            going = np.flatnonzero(nodes * ahead)
+            starts, at, nodes, ahead = starts[going], at[going] + 1, nodes[going], ahead[going]
+        starts = np.flatnonzero(found)
+        for start in starts[:-1][ends[starts[:-1]] > starts[1:]].tolist():
+            if found[start]:
+                found[start + 1 : ends[start]] = 0
+        starts = starts[(found[starts] > 0) & (self.roles[found[starts]] != Role.IGNORE)]
+        return starts, ends[starts], found[starts]
+
+    def entries_in(self, text: str) -> list[Entry]:
+        """In the order of the text."""
+        return list(self.entries[self.cues(Tokens.of([text], self.respelt))[2][:-1]])
 
     def entry(self, word: str) -> Entry | None:
         """The entry that a word or phrase is a form of."""
-        node, found, tokens = self._tree, None, self._tokens(word)
+        node, found, tokens = 0, None, self._tokens(word)
         for taken, token in enumerate(tokens, 1):
-            node = node.get(token, {})
-            if "" in node and _ENDING.fullmatch("".join(tokens[taken:])):
-                found = node[""]
+            node = self._steps.get(node * _MOST_TOKENS + self._numbers.get(token, 0), -1)
+            if node in self._ending and _ENDING.fullmatch("".join(tokens[taken:])):
+                found = self._ending[node]
         return found
 
 

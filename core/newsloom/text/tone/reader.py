@@ -1,17 +1,18 @@
 """A text's tone by the word lists, with the words that gave it. No label is used."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from math import hypot
+from itertools import chain, islice, pairwise, starmap
 
 import numpy as np
 
-from newsloom.arrays import Floats
+from newsloom.arrays import Bools, Floats, Ints
 from newsloom.text.tokenize import languages
+from newsloom.text.tokenize.stream import offsets_of, ranges
 from newsloom.text.tone.lexicon import LISTS, Cue, Lexicon, Role, lexicon_of
-from newsloom.text.tone.sentences import Finding, read_sentence, scaled
+from newsloom.text.tone.sentences import Finding, read_sentence
 from newsloom.text.tone.tokens import HEADLINE_END, LONGEST_HEADLINE, Tokens, folded
 
 # News puts what matters first. The headline counts this many times, and the weight of the body's
@@ -29,6 +30,7 @@ _IN_MID_SENTENCE = re.compile(r"[a-z]\s[A-Z][a-z]")
 _IN_LOWER_CASE = re.compile(r" [a-z]{6}")
 _NEARBY = 80  # characters
 _ENDS = (Role.FULL_STOP, Role.QUESTION)
+_AT_A_TIME = 1000  # texts
 
 
 @dataclass(frozen=True)
@@ -41,47 +43,25 @@ class Reason:
     places: tuple[tuple[int, int], ...]  # where each word starts and ends in the text
 
 
-@dataclass(frozen=True)
-class Sentence:
-    end: int  # a token's number
-    weight: float
-    length: float  # in sentences of ordinary length
-    clauses: list[tuple[int, list[Finding]]]  # where each ends, if it has findings
-
-
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Verdict:
     """What the lists make of one text."""
 
     text: str
     language: str
-    tokens: Tokens
-    sentences: list[Sentence]
-
-    def _shares(self) -> list[tuple[Finding, float]]:
-        """Each finding, and what it adds to the text's tone."""
-        weighed, seen = [], dict[str, int]()
-        for sentence in self.sentences:
-            for _, findings in sentence.clauses:
-                for finding in findings:
-                    # A word that keeps coming back is the subject, and less news each time.
-                    word = finding.cues[0].entry.word
-                    times = seen[word] = seen.get(word, 0) + 1
-                    weighed.append((finding, finding.tone * sentence.weight / times**0.5))
-        length = sum(sentence.weight * sentence.length for sentence in self.sentences)
-        evidence = _evidence([tone for _, tone in weighed], length)
-        return [(finding, tone / evidence) for finding, tone in weighed]
-
-    @property
-    def tone(self) -> float:
-        """Between -1 and 1: the good news less the bad, as a share of all the evidence."""
-        return sum(share for _, share in self._shares())
+    tone: float  # between -1 and 1: the good news less the bad, as a share of all the evidence
+    findings: list[Finding]
+    shares: Floats  # what each finding adds to the tone
+    starts: Ints  # where each token starts in the text,
+    ends: Ints  # and where it ends
+    passage_ends: Ints
+    passage_tones: Floats
 
     def reasons(self) -> list[Reason]:
         """What gave the text its tone, weightiest first."""
-        reasons = []
-        for finding, share in self._shares():
-            places = tuple(sorted(self.tokens.place(cue.start, cue.end) for cue in finding.cues))
+        reasons, starts, ends = [], self.starts.tolist(), self.ends.tolist()
+        for finding, share in zip(self.findings, self.shares.tolist(), strict=True):
+            places = tuple(sorted((starts[cue.start], ends[cue.end - 1]) for cue in finding.cues))
             words = " ".join(" ".join(self.text[start:end] for start, end in places).split())
             reasons.append(Reason(words, finding.cues[0].entry.word, share, places))
         return sorted(reasons, key=lambda reason: -abs(reason.tone))
@@ -91,18 +71,7 @@ class Verdict:
 
         A clause with no news of its own goes with the next, or else the last, of its sentence.
         """
-        ends, tones = [], []
-        for sentence in self.sentences:
-            for end, findings in sentence.clauses or [(sentence.end, [])]:
-                own = [finding.tone for finding in findings]
-                ends.append(end)
-                tones.append(sum(own) / _evidence(own, 0))
-            ends[-1] = sentence.end
-        return [self.tokens.place(end - 1, end)[1] for end in ends], tones
-
-
-def _evidence(tones: list[float], length: float) -> float:
-    return hypot(QUIET_TEXT, sum(map(abs, tones))) + QUIET_SENTENCE * max(length - 1, 0)
+        return self.passage_ends.tolist(), self.passage_tones.tolist()
 
 
 def edition() -> str:
@@ -150,46 +119,153 @@ class ToneReader:
 
     def tones(self, texts: Sequence[str]) -> Floats:
         """Each text's tone, between -1 and 1. It is 0 where no entry is found."""
-        return np.fromiter((self.read(text).tone for text in texts), np.float32, len(texts))
+        return np.fromiter((own.tone for own in self.read_all(texts)), np.float32, len(texts))
 
     def read(self, text: str) -> Verdict:
-        lexicon = self.lexicon(text)
-        tokens = Tokens.of_article(lexicon.respelt(folded(text[:MOST_READ])))
-        words, grammar = tokens.words, lexicon.grammar
-        cues = _without_names(lexicon.cues(words), text, tokens)
-        body = words.index(HEADLINE_END) if HEADLINE_END in words else 0
-        sentences: list[Sentence] = []
-        first, start = 0, 0
-        for last in [place for place, cue in enumerate(cues) if cue.entry.role in _ENDS]:
-            own, end = cues[first : last + 1], cues[last].end
-            if sentences and own[0].entry.role is Role.BUT and own[0].start == start:
-                for _, findings in sentences[-1].clauses:
-                    scaled(findings, CONTRADICTED)
-            depth = (start - body) / grammar.sentence
-            weight = HEADLINE if start < body else LEAD / (LEAD + depth)
-            clauses = read_sentence(own, words, grammar)
-            sentences.append(Sentence(end, weight, (end - start) / grammar.sentence, clauses))
-            first, start = last + 1, end
-        return Verdict(text, lexicon.language, tokens, sentences)
+        return next(self.read_all([text]))
+
+    def read_all(self, texts: Sequence[str]) -> Iterator[Verdict]:
+        """Many texts are read far faster together than one by one."""
+        for start in range(0, len(texts), _AT_A_TIME):
+            some = [text[:MOST_READ] for text in texts[start : start + _AT_A_TIME]]
+            lexicons = [self.lexicon(text) for text in some]
+            verdicts = {
+                lexicon: _Reading(
+                    lexicon, [text for text, own in zip(some, lexicons, strict=True) if own is lexicon]
+                ).verdicts()
+                for lexicon in set(lexicons)
+            }
+            yield from (next(verdicts[own]) for own in lexicons)
 
 
-def _without_names(cues: list[Cue], text: str, tokens: Tokens) -> list[Cue]:
-    """Leave out the words that are part of a name, as "Best" is in "shares of Best Products"."""
-    capitals = [
-        (cue, start)
-        for cue in cues
-        if cue.entry.tone
-        and text[start := tokens.edges[2 * cue.start]].isupper()
-        and cue.end == cue.start + 1
-    ]
-    names = {
-        tokens.words[cue.start]
-        for cue, start in capitals
-        if _IN_MID_SENTENCE.match(text, max(start - 2, 0))
-        and _IN_LOWER_CASE.search(_line_around(text, start))
-    }
-    dropped = {cue.start for cue, _ in capitals if tokens.words[cue.start] in names}
-    return [cue for cue in cues if cue.start not in dropped] if dropped else cues
+class _Reading:
+    """Texts of one language, as arrays over their cues, sentences, clauses and findings."""
+
+    def __init__(self, lexicon: Lexicon, texts: list[str]) -> None:
+        self._lexicon, self._texts = lexicon, texts
+        self._tokens = tokens = Tokens.of(texts, lexicon.respelt)
+        starts, ends, nodes = lexicon.cues(tokens)
+        kept = ~self._in_names(starts, lexicon.toned[nodes] & (ends == starts + 1))
+        self._cues = starts, ends, nodes = starts[kept], ends[kept], nodes[kept]
+        # Where each sentence starts among the cues and among the tokens, and where the last ends.
+        self._first = np.append(0, np.flatnonzero(np.isin(lexicon.roles[nodes], _ENDS)) + 1)
+        self._edges = np.append(0, ends[self._first[1:] - 1])
+        self._text_of = tokens.texts_of(self._edges[:-1])
+
+    def _in_names(self, starts: Ints, suspect: Bools) -> Bools:
+        """Which cues are part of a name, as "Best" is in "shares of Best Products"."""
+        tokens, texts, cues = self._tokens, self._texts, np.flatnonzero(suspect)
+        at = starts[cues]
+        about = np.column_stack([cues, tokens.texts_of(at), tokens.ids[at], tokens.starts[at]])
+        capitals = [own for own in zip(*about.T.tolist(), strict=True) if texts[own[1]][own[3]].isupper()]
+        names = {
+            (text, word)
+            for _, text, word, start in capitals
+            if _IN_MID_SENTENCE.match(texts[text], max(start - 2, 0))
+            and _IN_LOWER_CASE.search(_line_around(texts[text], start))
+        }
+        found = np.zeros(len(starts), bool)
+        found[[cue for cue, text, word, _ in capitals if (text, word) in names]] = True
+        return found
+
+    def _clauses(self) -> tuple[Ints, Ints, list[list[Finding]]]:
+        """The clauses that hold news: each one's sentence, its end and its findings."""
+        lexicon, (starts, ends, nodes) = self._lexicon, self._cues
+        telling = lexicon.toned[nodes] | (lexicon.roles[nodes] == Role.VERSUS)
+        read = np.flatnonzero(np.logical_or.reduceat(telling, self._first[:-1]))
+        sizes, texts = np.diff(self._first)[read], self._text_of[read]
+        own, skipped = ranges(self._first[read], sizes), self._tokens.offsets[texts]
+        places = ((at[own] - np.repeat(skipped, sizes)).tolist() for at in (starts, ends))
+        cues = map(Cue, *places, lexicon.entries[nodes[own]].tolist())
+        words, grammar = self._tokens.by_text(), lexicon.grammar
+        said = [
+            read_sentence(list(islice(cues, size)), words[text], grammar)
+            for size, text in zip(sizes.tolist(), texts.tolist(), strict=True)
+        ]
+        counts = np.fromiter(map(len, said), int, len(said))
+        clause_ends = np.array([end for clauses in said for end, _ in clauses], int)
+        findings = [found for clauses in said for _, found in clauses]
+        return np.repeat(read, counts), clause_ends + np.repeat(skipped, counts), findings
+
+    def _weights(self) -> Floats:
+        """Each sentence's, by its place in its text."""
+        tokens, starts = self._tokens, self._edges[:-1]
+        body = tokens.offsets[:-1].copy()
+        if HEADLINE_END in tokens.words:
+            marks = np.flatnonzero(tokens.ids == tokens.words.index(HEADLINE_END))
+            texts, first = np.unique(tokens.texts_of(marks), return_index=True)
+            body[texts] = marks[first]
+        depth = (starts - body[self._text_of]) / self._lexicon.grammar.sentence
+        return np.where(depth < 0, HEADLINE, LEAD / (LEAD + abs(depth)))
+
+    def _contradicted(self) -> Bools:
+        """Which sentences are followed by one that starts with "but"."""
+        (starts, _, nodes), first = self._cues, self._first[1:-1]
+        but = (self._lexicon.roles[nodes[first]] == Role.BUT) & (starts[first] == self._edges[1:-1])
+        return np.append(but & (np.diff(self._text_of) == 0), False)
+
+    def _passages(self, sentences: Ints, ends: Ints, tones: Floats) -> tuple[Ints, Floats]:
+        """The last token and the tone of each of these clauses, and of each sentence with none."""
+        counts = np.bincount(sentences, minlength=len(self._text_of))
+        first = offsets_of(np.maximum(counts, 1))
+        clauses = ranges(first[:-1], counts)
+        all_ends, all_tones = np.zeros(first[-1], int), np.zeros(first[-1])
+        all_ends[clauses], all_tones[clauses] = ends, tones
+        all_ends[first[1:] - 1] = self._edges[1:]
+        return all_ends - 1, all_tones
+
+    def verdicts(self) -> Iterator[Verdict]:
+        tokens, count, weights = self._tokens, len(self._texts), self._weights()
+        sentences, clause_ends, clauses = self._clauses()
+        findings = list(chain.from_iterable(clauses))
+        clause = np.repeat(np.arange(len(clauses)), [len(own) for own in clauses])
+        sentence = sentences[clause]
+        text = self._text_of[sentence]
+        tones = np.array([own.tone for own in findings])
+        tones *= np.where(self._contradicted()[sentence], CONTRADICTED, 1)
+        in_clause = _shares(tones, clause, np.zeros(len(clauses)))
+        last, passage_tones = self._passages(
+            sentences, clause_ends, np.bincount(clause, in_clause, len(clauses))
+        )
+        lengths = weights * np.diff(self._edges) / self._lexicon.grammar.sentence
+        # A word that keeps coming back is the subject, and less news each time.
+        tones *= weights[sentence] / np.sqrt(_times_said(findings, text))
+        shares = _shares(tones, text, np.bincount(self._text_of, lengths))
+        totals, passage_ends = np.bincount(text, shares, count).tolist(), tokens.ends[last]
+        edges = (
+            np.searchsorted(text, np.arange(count + 1)),
+            tokens.offsets,
+            np.searchsorted(last, tokens.offsets),
+        )
+        slices = (starmap(slice, pairwise(own.tolist())) for own in edges)
+        for own, total, found, words, passages in zip(self._texts, totals, *slices, strict=True):
+            yield Verdict(
+                own,
+                self._lexicon.language,
+                total,
+                findings[found],
+                shares[found],
+                tokens.starts[words],
+                tokens.ends[words],
+                passage_ends[passages],
+                passage_tones[passages],
+            )
+
+
+def _shares(tones: Floats, groups: Ints, lengths: Floats) -> Floats:
+    """Each tone as a share of all the evidence in its group. `lengths` are in sentences."""
+    loud = np.bincount(groups, abs(tones), len(lengths))
+    evidence = np.hypot(QUIET_TEXT, loud) + QUIET_SENTENCE * np.maximum(lengths - 1, 0)
+    return np.asarray(tones / evidence[groups])
+
+
+def _times_said(findings: list[Finding], texts: Ints) -> list[int]:
+    """For each finding, how many of its text's so far have had its chief word."""
+    times, seen = [], dict[tuple[int, str], int]()
+    for key in zip(texts.tolist(), (own.cues[0].entry.word for own in findings), strict=True):
+        seen[key] = seen.get(key, 0) + 1
+        times.append(seen[key])
+    return times
 
 
 def _line_around(text: str, place: int) -> str:

@@ -32,6 +32,9 @@ _CLAUSE_WEIGHTS = {
     Role.BECAUSE: CAUSE,
     Role.VERSUS: CONCEDED,
 }
+# Looking a member up in its enum takes longer than all else that is done with most cues.
+_TONE, _THING, _MOVE, _SLOWING = Role.TONE, Role.THING, Role.MOVE, Role.SLOWING
+_PAUSE, _BUT, _ALTHOUGH, _VERSUS = Role.PAUSE, Role.BUT, Role.ALTHOUGH, Role.VERSUS
 
 
 @dataclass(slots=True)
@@ -49,7 +52,7 @@ def read_sentence(
     clauses: list[tuple[int, list[Finding]]] = []
     clause: list[Cue] = []
     subject: Cue | None = None
-    opening = 1.0
+    opening, compares = 1.0, False
     for cue in cues:
         role = cue.entry.role
         if role not in _CLAUSE_WEIGHTS:
@@ -57,23 +60,26 @@ def read_sentence(
         else:
             weight = _CLAUSE_WEIGHTS[role]
             if clause:
-                own, subject = _read_clause(clause, subject, tokens, grammar, role is Role.PAUSE)
-                if scaled(own, weight if grammar.verb_last else opening):
-                    clauses.append((cue.start, own))
+                own, subject = _read_clause(clause, subject, tokens, grammar, role is _PAUSE)
+                if own:
+                    clauses.append((cue.start, _scaled(own, weight if grammar.verb_last else opening)))
                 clause = []
-            if role is Role.BUT:
+            if role is _BUT:
                 for _, findings in clauses:
-                    scaled(findings, CONCEDED)
+                    _scaled(findings, CONCEDED)
+            elif role is _VERSUS:
+                compares = True
             # With no news before it, "from" or "on" opens no aside: "cash from sales fell".
-            opening = weight if clauses or role is Role.ALTHOUGH else 1.0
-    _add_figures(clauses, cues, tokens)
+            opening = weight if clauses or role is _ALTHOUGH else 1.0
+    if compares:
+        _add_figures(clauses, cues, tokens)
     if cues[-1].entry.role is Role.QUESTION:
         for _, findings in clauses:
-            scaled(findings, ASKED)
+            _scaled(findings, ASKED)
     return clauses
 
 
-def scaled(findings: list[Finding], weight: float) -> list[Finding]:
+def _scaled(findings: list[Finding], weight: float) -> list[Finding]:
     for finding in findings:
         finding.tone *= weight
     return findings
@@ -85,17 +91,17 @@ def _read_clause(
     """A clause's findings, and the thing that it leaves for the next clause to speak of."""
     tones, things, moves, turners, slowing = [], [], [], [], []
     for cue in cues:
-        match cue.entry.role:
-            case Role.TONE:
-                tones.append(cue)
-            case Role.THING:
-                things.append(cue)
-            case Role.MOVE:
-                moves.append(cue)
-            case Role.SLOWING:
-                slowing.append(cue)
-            case Role.STOPPING | Role.NEGATION:
-                turners.append(cue)
+        role = cue.entry.role
+        if role is _TONE:
+            tones.append(cue)
+        elif role is _THING:
+            things.append(cue)
+        elif role is _MOVE:
+            moves.append(cue)
+        elif role is _SLOWING:
+            slowing.append(cue)
+        else:
+            turners.append(cue)
     for cue in slowing:
         beside_a_move = any(_gap(cue, move) <= grammar.stops for move in moves)
         (turners if beside_a_move else moves).append(cue)
@@ -111,16 +117,17 @@ def _read_clause(
             findings.append(Finding([move, thing], tone * thing.entry.sign))
         else:
             findings.append(Finding([move], tone * UNKNOWN_THING))
-    standing = [cue for cue in tones + things if cue.entry.tone and cue not in moved]
-    if any(cue.entry.tone < 0 for cue in standing):  # "Weak growth" is not also growth.
-        standing = [cue for cue in standing if cue.entry.tone < 0 or cue not in things]
-    findings += [
-        Finding([cue], cue.entry.tone)
-        for cue in standing
-        if not any(_describes(cue, thing, grammar) for thing in moved)
-    ]
+    standing = tones
+    if things:
+        standing = tones + [cue for cue in things if cue.entry.tone and cue not in moved]
+        if len(standing) > 1 and any(cue.entry.tone < 0 for cue in standing):
+            # "Weak growth" is not also growth.
+            standing = [cue for cue in standing if cue.entry.tone < 0 or cue not in things]
+    for cue in standing:
+        if not moved or not any(_describes(cue, thing, grammar) for thing in moved):
+            findings.append(Finding([cue], cue.entry.tone))
 
-    for cue in turners:
+    for cue in turners if findings else ():
         if cue.entry.role is Role.NEGATION:
             _turn(cue, findings, grammar.denies_before, grammar.denies_after)
         elif grammar.verb_last:
@@ -182,7 +189,7 @@ def _add_figures(
 ) -> None:
     """Where figures are compared and no word says which way they went, the figures say it."""
     for place, cue in enumerate(cues):
-        if cue.entry.role is not Role.VERSUS or not (compared := compare(cues, place, tokens)):
+        if cue.entry.role is not _VERSUS or not (compared := compare(cues, place, tokens)):
             continue
         parts, tone = compared
         said = any(parts[0] in own.cues[1:] for _, findings in clauses for own in findings)

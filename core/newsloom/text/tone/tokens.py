@@ -4,12 +4,18 @@ Tone needs the punctuation and the small words that the models' tokenizer drops,
 """
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
 
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from newsloom.arrays import Ints
 from newsloom.text.tokenize.languages import HAN, HANGUL, KANA
 from newsloom.text.tokenize.normalise import normalise
+from newsloom.text.tokenize.stream import offsets_of, ranges
 
 HEADLINE_END = "\x00"
 LONGEST_HEADLINE = 250  # characters
@@ -32,6 +38,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _UNUSUAL = re.compile(f"[^\x00-\x7f{_UNSPACED}]")
+_APART = '"'  # is no token, and changes none beside it
 
 
 @cache
@@ -45,24 +52,73 @@ def folded(text: str) -> str:
     return (text if text.isascii() else _UNUSUAL.sub(lambda own: _usual(own[0]), text)).lower()
 
 
+def words_in(text: str) -> list[str]:
+    """The tokens of a `folded` text."""
+    return _TOKEN.findall(text)
+
+
 @dataclass(frozen=True)
 class Tokens:
-    words: list[str]
-    edges: list[int]  # where each word starts and ends in the text, by turns
+    """The tokens of some texts, end to end.
+
+    A text has one for the end of its headline, if it has a headline, and a full stop to close.
+    """
+
+    words: list[str]  # each distinct token
+    ids: Ints  # each token's place among the `words`
+    starts: Ints  # where each token starts in its text,
+    ends: Ints  # and where it ends
+    offsets: Ints  # (texts + 1,) where each text's tokens start
 
     @classmethod
-    def of(cls, text: str) -> "Tokens":
-        """The tokens of a `folded` text."""
-        pieces = _TOKEN.split(text)
-        return cls(pieces[1::2], list(accumulate(map(len, pieces))))
+    def of(cls, texts: Sequence[str], respelt: Callable[[str], str]) -> "Tokens":
+        """`respelt` changes single characters of a `folded` text."""
+        texts = [_closed(text) for text in texts]
+        pieces, uses = _pieces(texts)
+        parts = _TOKEN.split(respelt(folded(_APART.join(pieces))))
+        ids, words = pd.factorize(np.array(parts[1::2], object))
+        edges, lengths = np.cumsum(_lengths(parts)), _lengths(pieces)
+        joined_at = offsets_of(lengths + len(_APART))
+        first = np.searchsorted(edges[:-1:2], joined_at)
+        sizes = np.diff(first)[uses]
+        own = ranges(first[uses], sizes)
+        starts = edges[2 * own] + np.repeat(offsets_of(lengths[uses])[:-1] - joined_at[uses], sizes)
+        texts_at = offsets_of(_lengths(texts))
+        offsets = np.searchsorted(starts, texts_at)
+        starts -= np.repeat(texts_at[:-1], np.diff(offsets))
+        return cls(words.tolist(), ids[own], starts, starts + np.diff(edges)[::2][own], offsets)
 
-    @classmethod
-    def of_article(cls, text: str) -> "Tokens":
-        """The same, with a token at the end of the headline and a full stop to close."""
-        if 0 < text.find("\n") <= LONGEST_HEADLINE:
-            text = text.replace("\n", HEADLINE_END, 1)
-        return cls.of(text + "!")
+    def texts_of(self, tokens: Ints) -> Ints:
+        """The number of the text that each of these is in."""
+        return np.searchsorted(self.offsets, tokens, "right") - 1
 
-    def place(self, start: int, end: int) -> tuple[int, int]:
-        """Where `words[start:end]` lie in the text."""
-        return self.edges[2 * start], self.edges[2 * end - 1]
+    def by_text(self) -> list[list[str]]:
+        spelt = np.array(self.words, object)[self.ids]
+        return [own.tolist() for own in np.split(spelt, self.offsets[1:-1])]
+
+
+def _closed(text: str) -> str:
+    if 0 < text.find("\n") <= LONGEST_HEADLINE:
+        text = text.replace("\n", HEADLINE_END, 1)
+    return text + "!"
+
+
+def _lengths(strings: Sequence[str] | Sequence[bytes]) -> Ints:
+    return np.fromiter(map(len, strings), np.int64, len(strings))
+
+
+def _pieces(texts: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct pieces of some texts, and the order in which they make up the texts.
+
+    No token looks across a cut between a space and a Latin letter, so a piece is read only once.
+    """
+    encoded = [text.encode(errors="surrogatepass") for text in texts]
+    data = np.frombuffer(b"".join(encoded), np.uint8)
+    cuts = np.zeros(len(data) + 1, bool)
+    cuts[1:-1] = (data[:-1] == ord(" ")) & ((data[1:] | 32) - ord("a") < 26)
+    cuts[offsets_of(_lengths(encoded))] = True
+    edges = np.flatnonzero(cuts).astype(np.int64, copy=False)
+    buffers = [None, pa.py_buffer(edges), pa.py_buffer(data)]
+    found = pa.Array.from_buffers(pa.large_binary(), len(edges) - 1, buffers).dictionary_encode()
+    distinct = found.dictionary.to_numpy(zero_copy_only=False).tolist()
+    return [own.decode(errors="surrogatepass") for own in distinct], found.indices.to_numpy()
