@@ -28,6 +28,11 @@ def top_indices(scores: Floats, count: int) -> Ints:
     return best[np.argsort(-scores[best], kind="stable")]
 
 
+def row_blocks(rows: Ints, size: int = 4096) -> list[Ints]:
+    """Some rows in runs, for work that would otherwise copy all their counts at once."""
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
+
+
 def stored_fields(arrays: Mapping[str, Any], prefix: str) -> dict[str, Any]:
     """The fields saved under a prefix in an .npz file, with scalars as Python values again."""
     found = {name: np.asarray(arrays[name]) for name in arrays if name.startswith(prefix)}

@@ -10,8 +10,9 @@ import pandas as pd
 
 from newsloom.answers.answers import Answers
 from newsloom.answers.found_entities import POSSIBLE_NAMES, store_entities
+from newsloom.arrays import Ints
 from newsloom.corpus.articles import fingerprints
-from newsloom.memory import give_back
+from newsloom.memory import give_back, uncollected
 from newsloom.runs.folder import RunFolder
 from newsloom.runs.models import Models
 from newsloom.runs.per_text import PerText
@@ -23,13 +24,14 @@ from newsloom.storage.store import Store
 
 # Worked out from each text alone, for a run.
 PER_TEXT: list[PerText] = [TONE_TABLE, POSSIBLE_NAMES]
-# Called with new articles and their project, whether it has a run or not.
-PER_PROJECT: list[Callable[[Store, pd.DataFrame], None]] = [store_index]
+# Called with new articles, their fingerprints and their project, whether it has a run or not.
+PER_PROJECT: list[Callable[[Store, pd.DataFrame, Ints], None]] = [store_index]
 # Called with all of a run's articles.
 PER_RUN: list[Callable[[Answers], None]] = [
     lambda answers: answers.topics.edit.adopt_old_names(),
     lambda answers: answers.topics.store_names(),
     lambda answers: answers.stories.store(),
+    lambda answers: answers.tone.words.store(),
     store_entities,
 ]
 
@@ -38,18 +40,17 @@ PER_RUN: list[Callable[[Answers], None]] = [
 _GROWTH = 0.02
 
 
-def with_articles(store: Store, run: RunFolder | None, articles: pd.DataFrame) -> bool:
+def with_articles(
+    store: Store, run: RunFolder | None, articles: pd.DataFrame, prints: Ints | None = None
+) -> bool:
     """Store what these articles alone decide. Returns whether `with_run` is due as well."""
+    prints = fingerprints(articles) if prints is None else prints
     with store.locked():
         for step in PER_PROJECT:
-            step(store, articles)
+            step(store, articles, prints)
         if run is None:
             return False
-        models, results, prints = (
-            Models(run.folder),
-            Results.stored(run.folder),
-            fingerprints(articles),
-        )
+        models, results = Models(run.folder), Results.stored(run.folder)
         size = len(results)
         if batch := models.next_batch(results, articles, prints, store.import_log):
             batch.save(run.folder, size)
@@ -64,9 +65,10 @@ def with_articles(store: Store, run: RunFolder | None, articles: pd.DataFrame) -
 def with_run(answers: Answers) -> None:
     """Store all that is derived for a run and its articles."""
     run = answers.run
-    with_articles(run.store, run.job, run.stored_articles)
+    with_articles(run.store, run.job, run.stored_articles, run.fingerprints)
     make_private_folder(run.derived)
     for step in PER_RUN:
         give_back()
-        step(answers)
+        with uncollected():
+            step(answers)
     write_json(run.job.caught_up, {"texts": len(run.results)})

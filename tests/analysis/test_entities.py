@@ -1,4 +1,3 @@
-import pandas as pd
 import pytest
 
 from newsloom.analysis.entities.finding import find_entities
@@ -7,10 +6,8 @@ from newsloom.text.entities.mentions import mentions_in
 
 def found(*texts):
     """Each entity's rows and kind, by its name."""
-    possible = [(row, *own) for row, names in enumerate(mentions_in(texts)) for own in names]
-    table = pd.DataFrame(possible, columns=["row", "start", "spelling", "clue"])
-    result = find_entities(table.astype({"row": int, "start": int, "clue": int}), texts, 1)
-    rows = result.mentions.groupby("entity")["row"].unique()
+    result, mentions = find_entities(mentions_in(texts), texts, 1)
+    rows = mentions.groupby("entity")["row"].unique()
     return {
         own.name: (sorted(rows[entity].tolist()), own.kind)
         for entity, own in enumerate(result.entities.itertuples(index=False))
@@ -98,9 +95,9 @@ def test_a_respelt_person_is_one_and_a_relative_is_not():
 
 def test_names_in_boilerplate_are_passed_over():
     text = "We met Orva Inc today. Copyright 2020 Tarn Press, all rights reserved. Ask Peru."
-    [names] = mentions_in([text], boilerplate=["Copyright 2019 Tarn Press. all rights reserved"])
-    assert [own.spelling for own in names] == ["Orva Inc", "Ask Peru"]
-    assert names[-1].start == text.index("Ask")
+    names = mentions_in([text], boilerplate=["Copyright 2019 Tarn Press. all rights reserved"])
+    assert names["spelling"].tolist() == ["Orva Inc", "Ask Peru"]
+    assert names["start"].iloc[-1] == text.index("Ask")
 
 
 def test_texts_with_no_names_give_no_entities():

@@ -118,7 +118,7 @@ def test_added_words_are_found_and_removed_articles_never(project):
 
 def test_a_missing_or_damaged_index_gives_the_same_and_is_left_alone(tmp_path):
     project = _filled(tmp_path)
-    [piece] = project.derived.rglob("*.npz")
+    [piece] = project.derived.rglob("words.sqlite")
     stored = bytearray(piece.read_bytes())
     stored[len(stored) // 2] ^= 1
     piece.write_bytes(stored)
@@ -128,10 +128,17 @@ def test_a_missing_or_damaged_index_gives_the_same_and_is_left_alone(tmp_path):
     assert not project.derived.exists()
 
 
+def test_an_index_that_is_deleted_while_in_use_gives_the_same(tmp_path):
+    project = _filled(tmp_path / "a #1? 100%")
+    assert rows(project, "wall") == [1, 2]
+    shutil.rmtree(project.derived)
+    assert rows(project, "wall") == [1, 2]
+
+
 def test_an_import_indexes_only_its_own_articles(tmp_path):
     project = _filled(tmp_path)
     project.add(pd.DataFrame({"text": ["Ford again, in a text of its own."]}))
-    sizes = [len(np.load(path)["fingerprints"]) for path in project.derived.rglob("*.npz")]
+    sizes = [len(np.load(path)["fingerprints"]) for path in project.derived.rglob("texts.npz")]
     assert sorted(sizes) == [1, len(ARTICLES)]
 
 

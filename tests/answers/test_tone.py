@@ -56,8 +56,8 @@ def test_added_articles_get_a_tone_and_leave_the_others_alone(unlabelled):
 def test_stored_tones_are_not_read_again_and_an_edit_reads_only_its_articles(
     unlabelled, monkeypatch
 ):
-    read, original = [], ToneReader.read
-    monkeypatch.setattr(ToneReader, "read", lambda *own: read.append(own[1]) or original(*own))
+    read, original = [], ToneReader.read_all
+    monkeypatch.setattr(ToneReader, "read_all", lambda *own: read.extend(own[1]) or original(*own))
     tone = Project(unlabelled.folder).answers().tone
     assert len(tone.values) == 500 and not read
     tone.words.set("lawsuit", "positive")

@@ -1,20 +1,22 @@
 """Who is in the news, how often and in what tone, with the user's merges and watchlist applied."""
 
-from dataclasses import dataclass
+from collections import ChainMap
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis.entities.finding import FoundEntities
+from newsloom.analysis.entities.tallies import held_of, summed
 from newsloom.analysis.timeline import Calendar, counts_and_means
 from newsloom.analysis.words import distinctive_words
 from newsloom.answers.entity_edits import Choices, EntityEdits
-from newsloom.answers.found_entities import found_in
+from newsloom.answers.found_entities import Stage, stages_of
 from newsloom.arrays import Bools, Floats, Ints
 from newsloom.cached import Cached
-from newsloom.corpus.articles import full_texts
+from newsloom.corpus.articles import FullTexts
 from newsloom.corpus.cells.strays import stray_dates
 from newsloom.errors import NewsloomError
 from newsloom.text.entities.reading import key_of
@@ -37,13 +39,15 @@ _FEWEST_RISING = 3  # articles; fewer are chance
 
 @dataclass(frozen=True, eq=False)
 class _Edited:
-    mentions: pd.DataFrame  # `row`, `start` and `entity`
     entities: pd.DataFrame  # `name`, `kind`, `spellings`, `watched` and `hidden`
     by_name: dict[str, int]
-    by_key: dict[str, int]
+    by_key: Mapping[str, int]
+    leader: Ints  # the entity that each counts as
+    aliases: list[pd.DataFrame]  # the `row`, `start` and `entity` of the watchlist's spellings
 
     def number(self, name: str) -> int | None:
-        return self.by_name.get(name, self.by_key.get(key_of(name)))
+        found = self.by_name.get(name, self.by_key.get(key_of(name)))
+        return None if found is None else int(self.leader[found])
 
 
 class Entities:
@@ -51,12 +55,12 @@ class Entities:
         self._answers, self._run = answers, answers.run
         self.edits = EntityEdits(answers.run.store)
         self._kept, self._kept_held = Cached[_Edited](), Cached[pd.DataFrame]()
+        self._kept_found = Cached[pd.DataFrame]()
         self._aliases: dict[str, pd.DataFrame] = {}
 
     @cached_property
-    def found(self) -> FoundEntities:
-        """Before the user's edits."""
-        return found_in(self._run)
+    def _stages(self) -> list[Stage]:
+        return stages_of(self._answers)
 
     @property
     def _edited(self) -> _Edited:
@@ -64,11 +68,12 @@ class Entities:
 
     def _edit(self, choices: Choices) -> _Edited:
         """Each watched name is a new entity, which takes in the found ones of its spellings."""
-        found, first = self.found, len(self.found.entities)
+        found = self._stages[-1].found
+        first = len(found.entities)
         watched = {name: [name, *aliases] for name, aliases in choices.watchlist.items()}
         own = pd.DataFrame({"name": list(watched), "kind": "other", "spellings": watched.values()})
         entities = pd.concat([found.entities, own.astype(object)], ignore_index=True)
-        leader, by_key, parts = np.arange(len(entities)), dict(found.by_key), [found.mentions]
+        leader, by_key, parts = np.arange(len(entities)), ChainMap({}, found.by_key), []
         for entity, spellings in enumerate(watched.values(), first):
             for spelling in spellings:
                 same = by_key.setdefault(key_of(spelling), entity)
@@ -77,33 +82,29 @@ class Entities:
                     entities.loc[entity, "kind"] = entities["kind"][same]
                 parts.append(self._places_of(spelling).assign(entity=entity))
         by_name = {name: at for at, name in enumerate(entities["name"].tolist())}
-        plain = _Edited(found.mentions, entities, by_name, by_key)
+        edited = _Edited(entities, by_name, by_key, leader, parts)
         for pair in choices.merged.items():
-            joining, joined = map(plain.number, pair)
+            joining, joined = map(edited.number, pair)
             if joining is not None and joined is not None:
-                leader[leader == leader[joining]] = leader[joined]
+                leader[leader == joining] = joined
         spellings = entities["spellings"].tolist()
         for entity in np.flatnonzero(leader != np.arange(len(leader))).tolist():
             both = [*spellings[leader[entity]], *spellings[entity]]
             spellings[leader[entity]] = list(dict.fromkeys(both))
-        hidden = [leader[own] for own in map(plain.number, choices.hidden) if own is not None]
+        hidden = [own for own in map(edited.number, choices.hidden) if own is not None]
         entities = entities.assign(
             spellings=pd.Series(spellings, dtype=object),
             watched=entities.index.isin(leader[first:]),
             hidden=entities.index.isin(hidden),
         )
-        return _Edited(
-            _joined(parts, leader),
-            entities,
-            *({name: int(leader[at]) for name, at in own.items()} for own in (by_name, by_key)),
-        )
+        return replace(edited, entities=entities)
 
     def _places_of(self, alias: str) -> pd.DataFrame:
         """The `row` and `start` of an alias. If it has capitals, they must be there too."""
         if alias not in self._aliases:
             phrase, found = Phrase(alias), []
             rows = np.flatnonzero(self._answers.finder.index.holding(phrase))
-            texts = full_texts(self._run.stored_articles[["title", "text"]].iloc[rows])
+            texts = FullTexts(self._run.stored_articles).of(rows)
             for row, text in zip(rows.tolist(), texts, strict=True):
                 headline = text.partition("\n")[0]
                 shouted = len(headline) if alias != alias.lower() and headline.isupper() else 0
@@ -114,18 +115,21 @@ class Entities:
 
     @property
     def _held(self) -> pd.DataFrame:
-        """A row for each article and entity: `row`, `entity`, `mentions` and their mean `tone`."""
-        edited, tone = self._edited, self._answers.tone
+        """A line for each article and entity, with the columns of `tallies.HELD`."""
+        edited, words = self._edited, self._answers.tone.words
+        own_words = tuple(words.own.items())
+
+        def before_edits() -> pd.DataFrame:
+            parts = [
+                held_of(own.mentions(), words.at) if own_words else own.held for own in self._stages
+            ]
+            return pd.concat(parts, ignore_index=True)
 
         def work_out() -> pd.DataFrame:
-            row, start, entity = (edited.mentions[own].to_numpy() for own in edited.mentions)
-            size = len(edited.entities)
-            pair, pairs = pd.factorize(row.astype(np.int64) * size + entity)
-            counts, means = counts_and_means(pair, tone.at(row, start), len(pairs))
-            held = {"row": pairs // size, "entity": pairs % size, "mentions": counts, "tone": means}
-            return pd.DataFrame(held)
+            aliases = [held_of(own, words.at) for own in _distinct(edited.aliases, edited.leader)]
+            return _joined(self._kept_found.get(before_edits, own_words), aliases, edited.leader)
 
-        return self._kept_held.get(work_out, edited, tone.values)
+        return self._kept_held.get(work_out, edited, own_words)
 
     def _number(self, name: str) -> int:
         if (number := self._edited.number(name)) is None:
@@ -139,11 +143,11 @@ class Entities:
 
     def holding(self, name: str, in_title: bool = False) -> Bools:
         """Which articles name an entity, by any of its spellings."""
-        mentions, found = self._edited.mentions, np.zeros(len(self._run), bool)
-        own = mentions[mentions["entity"] == self._number(name)]
+        held, found = self._held, np.zeros(len(self._run), bool)
+        own = held[held["entity"] == self._number(name)]
         if in_title:
             lengths = self._run.stored_articles["title"].str.len().to_numpy(float)
-            own = own[own["start"] < lengths[own["row"]]]
+            own = own[own["first"] < lengths[own["row"]]]
         found[own["row"]] = True
         return found
 
@@ -154,11 +158,15 @@ class Entities:
         tones[own["row"]] = own["tone"]
         return tones
 
+    def _among(self, mask: Bools | None) -> pd.DataFrame:
+        held = self._held[["row", "entity", "mentions", "tone"]]
+        return held if mask is None or mask.all() else held[mask[held["row"].to_numpy()]]
+
     def held(self, mask: Bools | None = None) -> pd.DataFrame:
         """A row for each of some articles and each entity in it, with that entity's `name`."""
-        held, entities = self._held, self._edited.entities
-        shown = ~entities["hidden"].to_numpy()[held["entity"]]
-        held = held[shown if mask is None else shown & mask[held["row"]]]
+        held, entities = self._among(mask), self._edited.entities
+        if entities["hidden"].any():
+            held = held[~entities["hidden"].to_numpy()[held["entity"].to_numpy()]]
         codes, names = pd.factorize(entities["name"])
         return held.assign(name=pd.Categorical.from_codes(codes[held["entity"]], names))
 
@@ -168,11 +176,12 @@ class Entities:
         It has `name`, `kind`, `articles`, `mentions`, `tone`, `watched` and `spellings`. An
         article's sentences count together, so that a long one weighs no more than a short one.
         """
-        held, entities = self.held(mask), self._edited.entities
+        held, entities = self._among(mask), self._edited.entities
         numbers, size = held["entity"].to_numpy(), len(entities)
         articles, tones = counts_and_means(numbers, held["tone"].to_numpy(), size)
         mentions = np.bincount(numbers, held["mentions"], size).astype(int)
-        table = entities.assign(articles=articles, mentions=mentions, tone=tones)[articles > 0]
+        table = entities.assign(articles=articles, mentions=mentions, tone=tones)
+        table = table[(articles > 0) & ~table["hidden"]]
         table = table.sort_values(["articles", "mentions"], ascending=False, kind="stable")
         shown = ["name", "kind", "articles", "mentions", "tone", "watched", "spellings"]
         return table[shown].astype({"name": "str", "kind": "str"}).reset_index(drop=True)
@@ -193,9 +202,12 @@ class Entities:
         if (span := dates[mask & ~stray_dates(dates)].dropna()).empty:
             return [[] for _ in names]
         calendar, held = Calendar.over(span), self._held
-        place = pd.Index(map(self._number, names)).get_indexer(pd.Index(held["entity"]))
-        period = np.where(mask, calendar.places(dates), -1)[held["row"]]
-        cells = (place * len(calendar) + period)[(place >= 0) & (period >= 0)]
+        numbers = [self._number(name) for name in names]
+        places = np.full(len(self._edited.entities), -1, np.int32)
+        places[numbers] = np.arange(len(names))
+        place = places[held["entity"].to_numpy()]
+        period = np.where(mask, calendar.places(dates), -1)[held["row"].to_numpy()[place >= 0]]
+        cells = (place[place >= 0] * len(calendar) + period)[period >= 0]
         counts = np.bincount(cells, minlength=len(names) * len(calendar))
         return list(counts.reshape(len(names), len(calendar)).tolist())
 
@@ -236,11 +248,24 @@ def among(table: pd.DataFrame, group: str, typed: str) -> pd.DataFrame:
     return table.loc[[typed in comparable("|".join([name, *own])) for name, own in written]]
 
 
-def _joined(parts: list[pd.DataFrame], leader: Ints) -> pd.DataFrame:
-    """The found mentions, and those of aliases in the articles where none was found."""
-    found, *aliases = (own.assign(entity=leader[own["entity"]]) for own in parts)
+def _distinct(aliases: list[pd.DataFrame], leader: Ints) -> list[pd.DataFrame]:
+    """The places of all aliases as one table, in order, if there are any."""
     if not aliases:
+        return []
+    found = pd.concat(aliases)
+    found = found.assign(entity=leader[found["entity"]]).drop_duplicates()
+    return [found.sort_values("row", kind="stable")]
+
+
+def _joined(found: pd.DataFrame, aliases: list[pd.DataFrame], leader: Ints) -> pd.DataFrame:
+    """The found lines under their leaders, and those of aliases in the articles that have none."""
+    moved = leader != np.arange(len(leader))
+    if not (aliases or moved.any()):
         return found
-    more = pd.concat(aliases).drop_duplicates()
-    pairs = [own["row"].to_numpy(np.int64) * len(leader) + own["entity"] for own in (more, found)]
-    return pd.concat([found, more[~pairs[0].isin(pairs[1]).to_numpy()]], ignore_index=True)
+    moved[leader[moved]] = True
+    for own in aliases:
+        moved[own["entity"]] = True
+    changed = moved[found["entity"].to_numpy()]
+    lines = found[changed]
+    lines = pd.concat([summed(lines.assign(entity=leader[lines["entity"]])), *aliases])
+    return pd.concat([found[~changed], lines.drop_duplicates(["row", "entity"])], ignore_index=True)

@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,102 +12,116 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from newsloom.analysis.entities.finding import FoundEntities, find_entities
+from newsloom.analysis.entities.tallies import HELD, held_of
 from newsloom.arrays import Ints
-from newsloom.corpus.articles import full_texts
+from newsloom.corpus.articles import FullTexts
+from newsloom.memory import give_back, uncollected
 from newsloom.runs.per_text import PerText
 from newsloom.runs.run import Run
-from newsloom.runs.word_counter import WordCounter
+from newsloom.runs.tone_table import TONE_TABLE, tones_at
 from newsloom.storage import files
-from newsloom.text.entities.mentions import mentions_in
+from newsloom.text.entities.mentions import mentions_by_article
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
 
-_FOLDER = "entities-3"  # The number changes whenever names are read or joined in another way.
+_FOLDER = "entities-4"  # The number changes whenever names are read or joined in another way.
 _SAMPLE = 4_000_000  # characters that show which words the corpus writes small
-_END = "\x1f"
+
+POSSIBLE_NAMES = PerText(
+    "names-4",
+    lambda counter: partial(
+        mentions_by_article, counter.tokenizer.han_language, [own.text for own in counter.left_out]
+    ),
+)
 
 
-def _possible_names(counter: WordCounter, articles: pd.DataFrame) -> pd.DataFrame:
-    """A text's mentions are packed into three cells, which load far faster than lists."""
-    boilerplate = [passage.text for passage in counter.left_out]
-    rows = [
-        (
-            "".join(_END + own.spelling.replace(_END, " ") for own in found),
-            np.array([own.start for own in found], "<i4").tobytes(),
-            bytes(own.clue for own in found),
-        )
-        for found in mentions_in(full_texts(articles), counter.tokenizer.han_language, boilerplate)
-    ]
-    return pd.DataFrame(rows, columns=["spellings", "starts", "clues"])
+def _possible(run: Run, rows: Ints) -> pd.DataFrame:
+    """The possible names in some rows, in order. Each distinct spelling is held once."""
+    parts = []
+    for own, lists in POSSIBLE_NAMES.parts(run, rows):
+        part = {name: pc.list_flatten(lists[name]) for name in lists.column_names}
+        sizes = pc.list_value_length(lists["clue"]).to_numpy()
+        coded = {"row": np.repeat(own.astype(np.int32), sizes)}
+        parts.append(pa.table(part | coded | {"spelling": part["spelling"].dictionary_encode()}))
+    possible: pd.DataFrame = pa.concat_tables(parts).to_pandas()
+    del parts
+    give_back()
+    in_order = possible["row"].is_monotonic_increasing
+    return possible if in_order else possible.sort_values("row", kind="stable", ignore_index=True)
 
 
-POSSIBLE_NAMES = PerText("names-3", _possible_names)
+class Stage:
+    """The entities of some articles, read in the light of the `earlier` ones.
 
-
-def _find(run: Run, rows: Ints, earlier: FoundEntities | None) -> FoundEntities:
-    stored = POSSIBLE_NAMES.table(run).iloc[rows]
-    spellings = pc.list_slice(pc.split_pattern(pa.array(stored["spellings"]), _END), 1)
-    possible = pd.DataFrame(
-        {
-            "row": np.repeat(rows.astype(np.int32), stored["clues"].map(len)),
-            "start": np.frombuffer(b"".join(stored["starts"]), "<i4"),
-            "spelling": pc.list_flatten(spellings).to_pandas(),
-            "clue": np.frombuffer(b"".join(stored["clues"]), np.int8),
-        }
-    )
-    articles = run.stored_articles[["title", "text"]]
-    articles = articles.iloc[rows] if earlier is None and len(rows) < len(run) else articles
-    step = int(articles["text"].str.len().sum()) // _SAMPLE + 1
-    sample = full_texts(articles.iloc[::step])
-    return find_entities(possible, sample, len(rows) / len(sample), earlier)
-
-
-def _stages(run: Run) -> list[tuple[Ints, Path]]:
-    """The articles that the run was trained on, then any others, each with the file of its result.
-
-    The file's name is a hash of the texts, so a result is never read once one of them is gone.
+    Its files are named by a hash of the texts, so they are never read once one of them is gone.
     """
-    stages: list[tuple[Ints, Path]] = []
-    digest = hashlib.sha256()
-    for rows in filter(len, map(np.flatnonzero, (run.trained_on, ~run.trained_on))):
-        digest.update(np.stack([rows, run.fingerprints[rows]]).astype("<i8").tobytes())
-        stages.append((rows, run.derived / _FOLDER / f"{digest.hexdigest()[:24]}.npz"))
+
+    def __init__(self, answers: "Answers", rows: Ints, earlier: "Stage | None") -> None:
+        self._answers, self._run, self._rows, self._earlier = answers, answers.run, rows, earlier
+        texts = np.stack([rows, self._run.fingerprints[rows]]).astype("<i8").tobytes()
+        before = earlier.paths[0].name if earlier else TONE_TABLE.name
+        name = hashlib.sha256(before.encode() + texts).hexdigest()[:24]
+        self.paths = [self._run.derived / _FOLDER / f"{name}{own}.npz" for own in ("", "-mentions")]
+
+    @cached_property
+    @uncollected()
+    def _worked_out(self) -> tuple[FoundEntities, pd.DataFrame]:
+        run, earlier = self._run, self._earlier
+        rows = np.arange(len(run)) if earlier else self._rows
+        step = int(run.stored_articles["text"].str.len().to_numpy()[rows].sum()) // _SAMPLE + 1
+        sample = list(FullTexts(run.stored_articles).of(rows[::step]))
+        scale, known = len(self._rows) / len(sample), earlier.found if earlier else None
+        return find_entities(_possible(run, self._rows), sample, scale, known)
+
+    @cached_property
+    @uncollected()
+    def _summary(self) -> tuple[FoundEntities, pd.DataFrame]:
+        with suppress(files.DamageError):
+            arrays = files.read_arrays(self.paths[0])
+            entities, by_key = json.loads(arrays["names"].tobytes())
+            held = pd.DataFrame({name: arrays[name] for name in HELD}, copy=False)
+            return FoundEntities(pd.DataFrame(entities, dtype=object), by_key), held
+        found, mentions = self._worked_out
+        return found, held_of(mentions, partial(tones_at, self._answers.tone.words.built_in))
+
+    @property
+    def found(self) -> FoundEntities:
+        """With the earlier entities."""
+        return self._summary[0]
+
+    @property
+    def held(self) -> pd.DataFrame:
+        """`held_of` this stage's mentions, with tones by the built-in lists."""
+        return self._summary[1]
+
+    def mentions(self) -> pd.DataFrame:
+        with suppress(files.DamageError):
+            return pd.DataFrame(files.read_arrays(self.paths[1]), copy=False)
+        return self._worked_out[1]
+
+    def store(self) -> None:
+        found, held = self._summary
+        if "_worked_out" in vars(self) or not self.paths[1].exists():
+            names = json.dumps([found.entities.to_dict("list"), found.by_key]).encode()
+            files.write_arrays_whole(self.paths[1], dict(self._worked_out[1]))
+            files.write_arrays_whole(
+                self.paths[0], dict(held) | {"names": np.frombuffer(names, np.uint8)}
+            )
+            del self._worked_out
+
+
+def stages_of(answers: "Answers") -> list[Stage]:
+    """The articles that the run was trained on, and then any others."""
+    stages, trained_on = list[Stage](), answers.run.trained_on
+    for rows in filter(len, map(np.flatnonzero, (trained_on, ~trained_on))):
+        stages.append(Stage(answers, rows, stages[-1] if stages else None))
     return stages
 
 
-def _results(run: Run) -> Iterator[tuple[FoundEntities, Path | None]]:
-    """The entities after each stage, with the file that they belong in if it does not hold them."""
-    found = None
-    for rows, path in _stages(run):
-        try:
-            found, lacking = _loaded(files.read_arrays(path)), None
-        except files.DamageError:
-            found, lacking = _find(run, rows, found), path
-        yield found, lacking
-
-
-def found_in(run: Run) -> FoundEntities:
-    """Added articles are read in the light of the earlier ones, which are not read again."""
-    return [found for found, _ in _results(run)][-1]
-
-
 def store_entities(answers: "Answers") -> None:
-    run = answers.run
-    folder = files.make_private_folder(run.derived / _FOLDER)
-    for found, path in _results(run):
-        if path is not None:
-            names = json.dumps([found.entities.to_dict("list"), found.by_key]).encode()
-            arrays = {
-                "mentions": found.mentions.to_numpy(np.int32),
-                "names": np.frombuffer(names, np.uint8),
-            }
-            files.write_arrays_whole(path, arrays)
-    for path in set(folder.glob("*.npz")) - {path for _, path in _stages(run)}:
+    folder, stages = files.make_private_folder(answers.run.derived / _FOLDER), stages_of(answers)
+    for stage in stages:
+        stage.store()
+    for path in set(folder.glob("*.npz")) - {path for own in stages for path in own.paths}:
         files.discard(path)
-
-
-def _loaded(arrays: dict[str, Any]) -> FoundEntities:
-    entities, by_key = json.loads(arrays["names"].tobytes())
-    mentions = pd.DataFrame(arrays["mentions"], columns=["row", "start", "entity"])
-    return FoundEntities(mentions, pd.DataFrame(entities, dtype=object), by_key)

@@ -1,19 +1,18 @@
 """The words that give articles their tone: the lists', the analyst's own and the corpus's."""
 
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis.tone import Extension
-from newsloom.analysis.words import article_counts
-from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices
+from newsloom.answers.tone_reading import Reading
+from newsloom.arrays import Floats, Ints, Sparse, top_indices
 from newsloom.cached import Cached
-from newsloom.corpus.articles import full_texts
+from newsloom.corpus.articles import full_texts, in_batches
 from newsloom.errors import NewsloomError, check_choice
 from newsloom.runs.run import Run
-from newsloom.runs.tone_table import TONE_TABLE, Passages, reader_for, tone_table
+from newsloom.runs.tone_table import TONE_TABLE, reader_for, tone_table, tones_at
 from newsloom.storage.edits import checked_name
 from newsloom.text.tokenize.languages import LANGUAGES
 from newsloom.text.tone.lexicon import KINDS, LISTED_LANGUAGES, OWN_KINDS, Role, words_of
@@ -24,33 +23,15 @@ WordTone = Literal["positive", "negative", "silent"]
 WordChange = WordTone | Literal["flipped"]
 Place = tuple[int, int, bool]  # where a word starts and ends, and whether it is good news
 _EDIT = "tone_words"
-# More articles than this teach the corpus's words little more.
-_MOST_LEARNED_FROM = 10_000
 # A learned word is shown for an article if it adds this much to its lean.
 _LEAST_SHOWN = 0.05
 _FEWEST_HOLDERS_SHOWN = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """Every article as the words make it out, with no label used."""
-
-    reader: ToneReader
-    table: pd.DataFrame  # from `tone_table`
-    extension: Extension
-    leans: Floats
-
-    @property
-    def listed(self) -> Bools:
-        """Which articles are in a language with lists, or hold one of the analyst's words."""
-        return self.table["listed"].to_numpy()
-
-
 class ToneWords:
     def __init__(self, run: Run) -> None:
         self._run, self._edits = run, run.store.edits
-        self._stored, self._reading = Cached[pd.DataFrame](), Cached[Reading]()
-        self._passages = Cached[Passages]()
+        self._table, self._reading = Cached[pd.DataFrame](), Cached[Reading]()
 
     @property
     def language(self) -> str:
@@ -110,41 +91,45 @@ class ToneWords:
     def undo(self) -> None:
         self._edits.undo(_EDIT)
 
+    @cached_property
+    def built_in(self) -> pd.DataFrame:
+        """The `tone_table` of every article, by the built-in lists alone."""
+        return TONE_TABLE.table(self._run)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The same with the analyst's words. It is `built_in` itself if there are none."""
+        return self._table.get(self._read_again, self._edits.version(_EDIT))
+
     @property
     def reading(self) -> Reading:
         """The same object until the analyst's words change."""
-        return self._reading.get(self._read, self._edits.version(_EDIT))
 
-    def _read(self) -> Reading:
-        run, reader, own = self._run, self.reader, list(self.own)
-        table = self._stored.get(lambda: TONE_TABLE.table(run))
-        if own:
-            table = self._read_again(table, reader)
-        verdicts, listed = table["tone"].to_numpy(), table["listed"].to_numpy()
-        # Later articles do not teach, so adding some leaves the tone of the others as it was.
-        rows = run.sample(len(run))
-        rows = rows[run.trained_on[rows] & listed[rows]]
-        rows = rows[np.unique(run.family_of[rows], return_index=True)[1]]
-        rows = np.random.default_rng(0).permutation(rows)[:_MOST_LEARNED_FROM]
-        extension = Extension.learn(
-            run.counts[rows], run.unit_codes[rows], verdicts[rows], run.words
-        )
-        if silenced := [word for word, tone in self.own.items() if tone == "silent"]:
-            extension.word_weights[self._columns(silenced)] = 0
-        leans = extension.leans(run.counts, run.unit_codes, verdicts)
-        return Reading(reader, table, extension, leans * listed)
+        def read() -> Reading:
+            silenced = [word for word, tone in self.own.items() if tone == "silent"]
+            columns = self._columns(silenced) if silenced else np.empty(0, int)
+            return Reading(self._run, self.reader, self.table, columns)
 
-    def _read_again(self, table: pd.DataFrame, reader: ToneReader) -> pd.DataFrame:
+        return self._reading.get(read, self._edits.version(_EDIT))
+
+    def store(self) -> None:
+        self.reading.store()
+
+    def _read_again(self) -> pd.DataFrame:
         """The stored table, with only the articles that hold one of the analyst's words redone."""
-        articles = self._run.stored_articles[["title", "text"]]
+        if not self.own:
+            return self.built_in
+        reader, redone = self.reader, []
         pattern = reader.own_pattern()
-        holds = [
-            articles[name].str.slice(0, MOST_READ).str.contains(pattern, case=False, na=False)
-            for name in articles
-        ]
-        again = articles[holds[0] | holds[1]]
-        redone = tone_table(reader, again).set_axis(again.index)
-        return pd.concat([table.drop(index=again.index), redone]).sort_index()
+        for batch in in_batches(self._run.stored_articles[["title", "text"]]):
+            holds = [
+                batch[name].str.slice(0, MOST_READ).str.contains(pattern, case=False, na=False)
+                for name in batch
+            ]
+            again = batch[holds[0] | holds[1]]
+            redone.append(tone_table(reader, again).set_axis(again.index))
+        table = pd.concat(redone)
+        return pd.concat([self.built_in.drop(index=table.index), table]).sort_index()
 
     def leans_of(self, texts: list[str], counts: Sparse, unit_codes: Floats) -> Floats:
         """The same as `reading.leans`, for other texts and their word counts and codes."""
@@ -157,8 +142,7 @@ class ToneWords:
 
     def at(self, rows: Ints, offsets: Ints) -> Floats:
         """The lists' verdict on the clause at each of these characters of `full_texts`."""
-        table = self.reading.table
-        return self._passages.get(lambda: Passages.of(table), table).at(rows, offsets)
+        return tones_at(self.table, rows, offsets)
 
     def places(self, headline: str, body: str) -> tuple[list[Place], list[Place]]:
         """Where the listed words that give a text its tone lie, in its headline and in its body."""
@@ -207,7 +191,7 @@ class ToneWords:
     def learned(self, count: int = 30) -> pd.DataFrame:
         """The unlisted `word`s that these articles made most positive and most negative."""
         run, weights = self._run, self.reading.extension.word_weights
-        holders = article_counts(run.counts[run.distinct])
+        holders = run.holders
         weights = weights * (holders >= _FEWEST_HOLDERS_SHOWN)
         columns: list[int] = []
         for side in (weights, -weights):

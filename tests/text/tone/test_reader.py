@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from newsloom.text.tone.lexicon import KINDS, LISTED_LANGUAGES, listed, words_of
 from newsloom.text.tone.reader import MOST_READ, ToneReader
+from newsloom.text.tone.tokens import LONGEST_HEADLINE, Tokens, folded, words_in
 
 READER = ToneReader()
 OPPOSITES = [
@@ -79,7 +80,8 @@ def test_reasons_quote_the_text_and_add_up_to_its_tone():
 
 def test_each_clause_has_its_own_tone():
     text = "Acme, Bolt rally while Crane slumps. Dune met."
-    ends, tones = READER.read(text).passages()
+    verdict = READER.read(text)
+    ends, tones = verdict.passage_ends, verdict.passage_tones
     places = [text.index(name) for name in ("Acme", "Bolt", "Crane", "Dune")]
     found = np.array(tones)[np.searchsorted(ends, places, side="right")]
     assert np.sign(found).tolist() == [1, 1, -1, 0]
@@ -105,14 +107,31 @@ def test_every_list_is_known_and_no_word_is_on_two(language):
 
 
 PIECES = "profit loss not but vs from 5 2,000.5 % - ? . \n \x00 İ ß … ½ Best 増 ない 없 늘었 不 涨"
+TEXTS = st.lists(st.sampled_from([*PIECES.split(" "), *" " * 9]) | st.text(max_size=3)).map("".join)
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from([*PIECES.split(" "), " ", " "]) | st.text(max_size=3)).map("".join))
+@given(TEXTS)
 def test_any_text_is_read(text):
     verdict = READER.read(text)
-    ends, tones = verdict.passages()
+    ends, tones = verdict.passage_ends.tolist(), verdict.passage_tones
     assert max(map(abs, [verdict.tone, *tones])) < 1
     assert ends == sorted(ends)
     assert ends[-1] == min(len(text), MOST_READ) + 1
     assert all(own.words for own in verdict.reasons())
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(TEXTS, min_size=1, max_size=4))
+def test_texts_that_are_split_in_pieces_give_the_tokens_of_each_whole_text(texts):
+    texts = [" " * (LONGEST_HEADLINE + 1) + text for text in texts]
+    assert Tokens.of(texts, str).by_text() == [words_in(folded(text) + "!") for text in texts]
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(TEXTS, max_size=5))
+def test_a_text_reads_the_same_beside_any_others(texts):
+    for together, alone in zip(READER.read_all(texts), map(READER.read, texts), strict=True):
+        assert together.reasons() == alone.reasons()
+        assert together.passage_ends.tolist() == alone.passage_ends.tolist()
+        assert together.passage_tones.tolist() == alone.passage_tones.tolist()

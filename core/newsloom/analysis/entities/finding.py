@@ -6,14 +6,15 @@ Spellings that differ only in case, stops or a legal form share a key.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 import pandas as pd
 
 from newsloom.analysis.entities.joining import equal_keys, with_short_forms
+from newsloom.analysis.entities.tallies import blocks, pair_counts
 from newsloom.text.entities import clues
-from newsloom.text.entities.capitals import CONNECTORS, bare
+from newsloom.text.entities.capitals import CONNECTORS, bare, expanded
 from newsloom.text.entities.clues import Clue
 from newsloom.text.entities.reading import (
     NameReader,
@@ -22,8 +23,8 @@ from newsloom.text.entities.reading import (
     small_words,
     without_legal_form,
 )
+from newsloom.text.tokenize.stream import occurrences
 
-_CLUES = list(Clue)
 _SURE = (Clue.PERSON, Clue.COMPANY, Clue.TICKER)
 _CLUE_SHARE = 0.05  # of a name's mentions, that make it a person or a company
 _STRAY = 0.005  # A spelling with less than this share of the commonest one's uses is not shown.
@@ -32,7 +33,6 @@ _PLACE_SHARE = 0.15  # of its mentions follow "in"
 
 @dataclass(frozen=True)
 class FoundEntities:
-    mentions: pd.DataFrame  # `row`, `start` and `entity`
     entities: pd.DataFrame  # `name`, `kind` and `spellings`, indexed by entity
     by_key: dict[str, int]
 
@@ -42,11 +42,12 @@ def find_entities(
     sample: Sequence[str],
     scale: float,
     earlier: FoundEntities | None = None,
-) -> FoundEntities:
-    """`possible` has a `row`, `start`, `spelling` and `clue` for each possible name, in order.
+) -> tuple[FoundEntities, pd.DataFrame]:
+    """The entities, and the `row`, `start` and `entity` of each mention.
 
-    `sample` is some of the texts, and these are `scale` times as long. With the entities of
-    `earlier` articles, the result covers both.
+    `possible` has a `row`, `start`, `spelling` and `clue` for each possible name, in order.
+    `sample` is some of the texts, and these are `scale` times as long. The entities of `earlier`
+    articles keep their numbers.
     """
     small = {word: count * scale for word, count in small_words(sample).items()}
     known: dict[str, bool] = {}
@@ -54,67 +55,71 @@ def find_entities(
         companies = (earlier.entities["kind"] == "organisation").tolist()
         known = {key: companies[entity] for key, entity in earlier.by_key.items()}
     mentions, spellings = _read(possible, small, known)
+    del possible
     keys = _keys(mentions, spellings)
     entity = equal_keys(keys, mentions, spellings)
     mentions["entity"] = with_short_forms(keys, mentions["row"].to_numpy(), entity)
-    found = _collected(
-        mentions, spellings, keys.assign(known=[own in known for own in keys["text"]])
-    )
-    return found if earlier is None else _after(earlier, found)
+    keys["known"] = [own in known for own in keys["text"].tolist()]
+    found = _collected(mentions, spellings, keys)
+    key_of.cache_clear()
+    return found if earlier is None else _after(earlier, *found)
 
 
-def _after(earlier: FoundEntities, later: FoundEntities) -> FoundEntities:
+def _after(
+    earlier: FoundEntities, later: FoundEntities, mentions: pd.DataFrame
+) -> tuple[FoundEntities, pd.DataFrame]:
     """Later entities join the earlier ones that have their names, and the rest are added."""
-    number = np.array([earlier.by_key.get(key_of(own), -1) for own in later.entities["name"]], int)
+    names = later.entities["name"].tolist()
+    number = np.array([earlier.by_key.get(key_of(own), -1) for own in names], np.int32)
     new = number < 0
     number[new] = len(earlier.entities) + np.arange(new.sum())
     entities = pd.concat([earlier.entities, later.entities[new]], ignore_index=True)
     spellings = entities["spellings"].tolist()
     for entity, more in zip(number.tolist(), later.entities["spellings"], strict=True):
         spellings[entity] = list(dict.fromkeys([*spellings[entity], *more]))
-    mentions = later.mentions.assign(entity=number[later.mentions["entity"]])
-    return FoundEntities(
-        pd.concat([earlier.mentions, mentions], ignore_index=True),
+    both = FoundEntities(
         entities.assign(spellings=pd.Series(spellings, dtype=object)),
         {key: int(number[entity]) for key, entity in later.by_key.items()} | earlier.by_key,
     )
+    return both, mentions.assign(entity=number[mentions["entity"]])
 
 
 def _read(
     possible: pd.DataFrame, small: dict[str, float], known: dict[str, bool]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The mentions of names, and their distinct spellings. Each distinct one is read once."""
-    codes, written = pd.factorize(possible["spelling"])
-    form, forms = pd.factorize(codes * len(_CLUES) + possible["clue"].to_numpy())
-    texts = written.tolist()
-    seen = [(texts[own // len(_CLUES)], _CLUES[own % len(_CLUES)]) for own in forms.tolist()]
-    reader = NameReader(dict(zip(seen, np.bincount(form).tolist(), strict=True)), small, known)
-    read = [reader.names(*own) for own in seen]
-    names = pd.DataFrame([name for own in read for name in own], columns=["spelling", "clue"])
-    sizes = np.array([len(own) for own in read], int)
-    source = np.repeat(np.arange(len(form)), sizes[form])
-    name = (np.cumsum(sizes) - sizes)[form[source]] + np.arange(len(source))
-    name -= (np.cumsum(sizes[form]) - sizes[form])[source]
-    spelling, distinct = pd.factorize(names["spelling"].astype(object))
+    written = possible["spelling"].astype("category").cat
+    form = written.codes.to_numpy(np.int32) * len(Clue) + possible["clue"].to_numpy()
+    forms = pd.unique(form)
+    numbers = np.zeros(len(written.categories) * len(Clue), np.int32)
+    numbers[forms] = np.arange(len(forms))
+    form, texts = numbers[form], written.categories.tolist()
+    seen = [(texts[own // len(Clue)], clues.NUMBERED[own % len(Clue)]) for own in forms.tolist()]
+    uses = dict(zip(seen, occurrences(form, len(forms)).tolist(), strict=True))
+    read = list(starmap(NameReader(uses, small, known).names, seen))
+    sizes = np.fromiter(map(len, read), int, len(read))
+    spelling, distinct = pd.factorize(np.array([name for own in read for name, _ in own], object))
+    clue = np.array([clue for own in read for _, clue in own], np.int8)
     key, keys = pd.factorize(np.array([key_of(own) for own in distinct], object))
-    mentions = possible[["row", "start"]].iloc[source].reset_index(drop=True)
-    mentions = mentions.assign(
-        spelling=spelling[name], clue=names["clue"].to_numpy(np.int8)[name], key=key[spelling[name]]
-    )
-    return mentions, pd.DataFrame({"text": distinct, "key": key, "key_text": keys[key]})
+    parts = []
+    for block in blocks(possible["row"].to_numpy()):
+        source, name = expanded(form[block], sizes)
+        places = possible[["row", "start"]].iloc[block].iloc[source]
+        parts.append(places.assign(spelling=spelling[name].astype(np.int32), clue=clue[name]))
+    spellings = pd.DataFrame({"text": distinct, "key_text": keys[key]}, dtype=object)
+    return pd.concat(parts, ignore_index=True), spellings.assign(key=key.astype(np.int32))
 
 
 def _keys(mentions: pd.DataFrame, spellings: pd.DataFrame) -> pd.DataFrame:
     """A row a key: its `text`, usual `name`, that name's `words`, its `count` and its `kind`."""
-    weights = np.where(mentions["clue"] == Clue.HEADLINE, 1e-3, 1)
-    usual = spellings.assign(count=np.bincount(mentions["spelling"], weights, len(spellings)))
+    cells = mentions["spelling"].to_numpy() * len(Clue) + mentions["clue"].to_numpy()
+    uses = occurrences(cells, len(spellings) * len(Clue)).reshape(len(spellings), len(Clue))
+    usual = spellings.assign(count=uses @ np.where(np.arange(len(Clue)) == Clue.HEADLINE, 1e-3, 1))
     usual = usual.sort_values("count", ascending=False, kind="stable").drop_duplicates("key")
     usual = usual.set_index("key").sort_index()
-    votes = np.bincount(
-        mentions["key"] * len(_CLUES) + mentions["clue"], minlength=len(usual) * len(_CLUES)
-    ).reshape(len(usual), len(_CLUES))
+    votes = pd.DataFrame(uses).groupby(spellings["key"]).sum().to_numpy()
     names = [_shown(own) for own in usual["text"].tolist()]
-    words = [[bare(word) for word in name.split()] for name in names]
+    words = [list(map(bare, name.split())) for name in names]
     said = votes >= np.maximum(_CLUE_SHARE * votes.sum(axis=1, keepdims=True), 1)
     said[:, Clue.PLACE] = votes[:, Clue.PLACE] >= _PLACE_SHARE * votes.sum(axis=1)
     titled = [own for own, is_so in zip(words, said[:, Clue.PERSON], strict=True) if is_so]
@@ -129,7 +134,7 @@ def _keys(mentions: pd.DataFrame, spellings: pd.DataFrame) -> pd.DataFrame:
 
 def _shown(spelling: str) -> str:
     short = without_legal_form(spelling)
-    return spelling if key_of(short) in countries() else short
+    return spelling if short != spelling and key_of(short) in countries() else short
 
 
 def _kind(key: str, words: list[str], said: list[bool], given_names: Counter[str]) -> str:
@@ -137,31 +142,38 @@ def _kind(key: str, words: list[str], said: list[bool], given_names: Counter[str
         return "country"
     if key in clues.STATES:
         return "place"
-    head = next((word for word, after in pairwise(words) if after in ("of", "for")), words[-1])
+    head, unbroken = words[-1], CONNECTORS.isdisjoint(words)
+    if not unbroken:
+        head = next((word for word, after in pairwise(words) if after in ("of", "for")), head)
     if said[Clue.COMPANY] or said[Clue.TICKER] or head in clues.ORGANISATIONS:
         return "organisation"
     if not said[Clue.PERSON] and (said[Clue.PLACE] or head in clues.PLACES):
         return "place"
-    plain = 1 < len(words) < 4 and CONNECTORS.isdisjoint(words)
+    plain = 1 < len(words) < 4 and unbroken
     return "person" if said[Clue.PERSON] or (plain and given_names[words[0]]) else "other"
 
 
 def _collected(
     mentions: pd.DataFrame, spellings: pd.DataFrame, keys: pd.DataFrame
-) -> FoundEntities:
+) -> tuple[FoundEntities, pd.DataFrame]:
     """Number the entities. A name in one article, with nothing to vouch for it, is dropped."""
-    articles = mentions.drop_duplicates(["row", "entity"])["entity"].value_counts()
-    vouched = mentions["entity"][mentions["clue"].isin(_SURE)].unique()
-    kept = articles.index[(articles > 1) | articles.index.isin(vouched)]
-    kept = kept.union(articles.index.intersection(keys.query("known or kind == 'country'").index))
-    mentions = mentions.assign(entity=kept.get_indexer(pd.Index(mentions["entity"]))).query(
-        "entity >= 0"
-    )
-    used = mentions[["entity", "spelling", "key"]].value_counts().reset_index()
+    rows, entity = mentions["row"].to_numpy(), mentions["entity"].to_numpy()
+    articles = np.diff(pair_counts(entity, rows, (len(keys), rows.max(initial=0) + 1)).indptr)
+    vouched = (keys["known"] | (keys["kind"] == "country")).to_numpy(bool, copy=True)
+    vouched[entity[np.isin(mentions["clue"], _SURE, kind="table")]] = True
+    kept = np.flatnonzero(articles + vouched > 1)
+    uses = pair_counts(entity, mentions["spelling"].to_numpy(), (len(keys), len(spellings)))
+    cells = uses[kept].tocoo()
+    used = pd.DataFrame({"entity": cells.row, "spelling": cells.col, "count": cells.data})
+    used["key"] = spellings["key"].to_numpy()[cells.col]
+    used = used.sort_values("count", ascending=False, kind="stable")
+    number = np.full(len(keys), -1, np.int32)
+    number[kept] = np.arange(len(kept))
+    mentions = mentions[["row", "start"]].assign(entity=number[entity])
     listed: list[list[str]] = [[] for _ in kept]
     usual = used[used["count"] >= _STRAY * used.groupby("entity")["count"].transform("max")]
-    for entity, text in zip(usual["entity"], spellings["text"][usual["spelling"]], strict=True):
-        listed[entity].append(text)
+    for at, text in zip(usual["entity"], spellings["text"][usual["spelling"]], strict=True):
+        listed[at].append(text)
     entities = keys.iloc[kept].reset_index(drop=True)
     companies = used["entity"][keys["listed"].to_numpy(bool)[used["key"]]]
     entities.loc[entities.index.isin(companies) & (entities["kind"] == "other"), "kind"] = (
@@ -175,8 +187,8 @@ def _collected(
     ]
     meant = used.drop_duplicates("key")
     by_key = dict(zip(keys["text"][meant["key"]], meant["entity"].tolist(), strict=True))
-    return FoundEntities(
-        mentions[["row", "start", "entity"]].reset_index(drop=True),
-        pd.DataFrame({"name": names, "kind": entities["kind"], "spellings": listed}),
+    found = FoundEntities(
+        pd.DataFrame({"name": names, "kind": entities["kind"], "spellings": listed}, dtype=object),
         by_key | {key_of(name): at for at, name in enumerate(names)},
     )
+    return found, mentions[mentions["entity"] >= 0].reset_index(drop=True)

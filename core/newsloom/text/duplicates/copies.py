@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -142,6 +143,7 @@ def _are_opposite(old: Entry, new: Entry) -> bool:
     return (old.tone or old.sign) * (new.tone or new.sign) < 0 and bool(old.tone or new.tone)
 
 
+@lru_cache(maxsize=10_000)
 def _entry(word: str) -> Entry | None:
     """What the tone lists make of a word in its dictionary form."""
     for language in ("en",) if word.isascii() else ANALYSED:

@@ -21,6 +21,9 @@ class Clue(IntEnum):
     PROPER = 8  # An analyser calls it a proper noun, and no more.
 
 
+NUMBERED = list(Clue)
+
+
 class Mention(NamedTuple):
     start: int
     spelling: str

@@ -2,12 +2,16 @@
 
 import re
 import string
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import dropwhile
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from newsloom.text.entities import clues
-from newsloom.text.entities.capitals import CONNECTORS, bare
+from newsloom.text.entities.capitals import CONNECTORS, bare, is_title
 from newsloom.text.entities.clues import Clue
 from newsloom.text.entities.countries import country_names
 from newsloom.text.entities.proper_nouns import UNSPACED
@@ -15,10 +19,11 @@ from newsloom.text.tokenize.normalise import normalise
 
 Name = tuple[str, Clue]
 
-_UNSURE = (Clue.OPENING, Clue.FIRST, Clue.HEADLINE)
+_UNSURE = frozenset({Clue.OPENING, Clue.FIRST, Clue.HEADLINE})
 _HEADS = clues.ORGANISATIONS | clues.PLACES
-_NOBODY = clues.NOT_NAMES | clues.PARTISANS | clues.NATIONALITIES | clues.TITLES | clues.LEGAL_FORMS
-_PUNCTUATION = str.maketrans(dict.fromkeys(set(string.punctuation + "“”‘’—") - set("./@"), " "))
+_NOBODY = clues.NOT_NAMES | clues.PARTISANS | clues.NATIONALITIES | clues.LEGAL_FORMS
+_MARKS = "".join(set(string.punctuation) - set("./@")).encode()
+_PUNCTUATION = bytes.maketrans(_MARKS, b" " * len(_MARKS))
 _NOT_IN_A_KEY = re.compile(r"[\s.\-'’*]")
 _INVERTED = re.compile(r"^(Department|Ministry) of (?:the )?(.+)")
 _LONGEST_NAME = 6  # words, or characters in Chinese
@@ -35,9 +40,9 @@ def without_legal_form(spelling: str) -> str:
     return " ".join(words)
 
 
-@lru_cache(maxsize=300_000)
 def _squeezed(spelling: str) -> str:
-    return _NOT_IN_A_KEY.sub("", normalise(spelling).replace(" and ", "&")).casefold()
+    plain = normalise(spelling).replace(" and ", "&").replace(" ", "")
+    return (plain if plain.isalnum() else _NOT_IN_A_KEY.sub("", plain)).casefold()
 
 
 @cache
@@ -49,15 +54,21 @@ def countries() -> dict[str, str]:
 @lru_cache(maxsize=300_000)
 def key_of(spelling: str) -> str:
     """What the plainly equal spellings of a name share: SEBI and Sebi, Texaco and Texaco Inc."""
-    short = _INVERTED.sub(r"\2 \1", without_legal_form(spelling))
+    short = without_legal_form(spelling)
+    if inverted := _INVERTED.match(short):
+        short = f"{inverted[2]} {inverted[1]}"
     key = _squeezed(short.removesuffix("'s").removesuffix("’s"))
     return _squeezed(spelling) if key in countries() else key  # India Inc is not India.
 
 
 def small_words(texts: Sequence[str]) -> Counter[str]:
     """How often each word is written with no capital."""
-    counts = Counter(" ".join(texts).translate(_PUNCTUATION).replace(". ", " ").split())
-    return Counter({word: count for word, count in counts.items() if word.islower()})
+    plain = " ".join(texts).encode(errors="replace").translate(_PUNCTUATION)
+    for mark in ("“", "”", "‘", "’", "—", ". "):
+        plain = plain.replace(mark.encode(), b" ")
+    counts = pc.value_counts(pc.list_flatten(pc.utf8_split_whitespace(pa.array([plain.decode()]))))
+    pairs = zip(*(own.to_pylist() for own in counts.flatten()), strict=True)
+    return Counter({word: count for word, count in pairs if word.islower()})
 
 
 class NameReader:
@@ -71,16 +82,17 @@ class NameReader:
     ) -> None:
         self._small = small
         self._read: dict[Name, list[Name]] = {}
-        self._capitalised: Counter[str] = Counter()
-        self._stretches: Counter[str] = Counter()
+        capitalised: dict[str, int] = defaultdict(int)
+        stretches: dict[str, int] = defaultdict(int)
         for (spelling, clue), count in seen.items():
             if clue is Clue.HEADLINE:
                 continue
             words = spelling.split()
             for word in words[clue in _UNSURE :]:
-                self._capitalised[word] += count
-            for stretch in _stretches(words):
-                self._stretches[stretch] += count
+                capitalised[word] += count
+            for stretch in (spelling,) if CONNECTORS.isdisjoint(words) else _stretches(words):
+                stretches[stretch] += count
+        self._capitalised, self._stretches = Counter(capitalised), Counter(stretches)
         self._sure = Counter(known.keys())
         self._companies = {key for key, is_company in known.items() if is_company}
         for (spelling, clue), count in seen.items():
@@ -99,19 +111,20 @@ class NameReader:
 
     def names(self, spelling: str, clue: Clue) -> list[Name]:
         """The names in a possible name: none, itself, or some parts of it."""
-        if (spelling, clue) not in self._read:
-            self._read[spelling, clue] = self._names(spelling, clue)
-        return self._read[spelling, clue]
+        if (found := self._read.get((spelling, clue))) is None:
+            found = self._read[spelling, clue] = self._names(spelling, clue)
+        return found
 
     def _names(self, spelling: str, clue: Clue) -> list[Name]:
         if clue is Clue.HEADLINE:
             return [(name, clue) for name in self._known_in(spelling)]
         if spelling in clues.MISTAKEN:
             return []
-        if clue is Clue.TICKER or UNSPACED.search(spelling):
+        if clue is Clue.TICKER or (not spelling.isascii() and UNSPACED.search(spelling)):
             return [(spelling, clue)]
         found: list[Name] = []
-        parts = list(self._parts(spelling.split(), clue))
+        words = spelling.split()
+        parts = [words] if CONNECTORS.isdisjoint(words) else list(self._parts(words, clue))
         for at, words in enumerate(parts):
             own = clue if at == (len(parts) - 1 if clue is Clue.COMPANY else 0) else Clue.INSIDE
             if own in _UNSURE and not self._opens_with_a_name(words, own):
@@ -128,9 +141,6 @@ class NameReader:
 
     def _parts(self, words: list[str], clue: Clue) -> Iterator[list[str]]:
         """Cut at each "of" and "and" that stands between two names, and not inside one."""
-        if CONNECTORS.isdisjoint(words):
-            yield words
-            return
         start, *segments = _segments(words)
         first, last = start
         for following, end in segments:
@@ -170,7 +180,7 @@ class NameReader:
             return False
         if clue is Clue.COMPANY:
             return not all(map(_names_nobody, words))
-        if _squeezed(" ".join(words)) in countries():
+        if key_of(" ".join(words)) in countries():
             return words != ["Us"]
         last = bare(words[-1]).rpartition("-")[2]
         if all(map(_names_nobody, words)) or last.removesuffix("s") in clues.NATIONALITIES:
@@ -200,7 +210,7 @@ class NameReader:
 
     def _is_known(self, name: str, length: int) -> bool:
         key = key_of(name)
-        if without_legal_form(name) != name or not (key in self._sure or key in countries()):
+        if not (key in self._sure or key in countries()) or without_legal_form(name) != name:
             return False
         if key in countries():
             return name.isupper() or not self._small.get(key)
@@ -212,12 +222,13 @@ class NameReader:
         return not self.is_ordinary(last.title()) or (self._sure[key] > 1 and not described)
 
 
+@lru_cache(maxsize=100_000)
 def _names_nobody(word: str) -> bool:
-    return (word := bare(word)) in _NOBODY or word.removesuffix("s") in clues.TITLES
+    return bare(word) in _NOBODY or is_title(word)
 
 
 def _without_connectors(words: list[str]) -> list[str]:
-    return words[next((at for at, own in enumerate(words) if own not in CONNECTORS), len(words)) :]
+    return list(dropwhile(CONNECTORS.__contains__, words))
 
 
 def _segments(words: list[str]) -> list[tuple[int, int]]:

@@ -3,12 +3,17 @@
 import sqlite3
 import threading
 from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from newsloom.arrays import Ints
 from newsloom.text.search.terms import TOKENIZER, Phrase, indexed
+
+# Bytes of terms that SQLite may gather before it writes them. Written once, they need no merging.
+_GATHERED = 2**27
 
 
 class WordIndex:
@@ -25,16 +30,15 @@ class WordIndex:
             f"fts5(title, text, content='', columnsize=0, tokenize=\"{TOKENIZER}\")"
         )
         with database:
+            database.execute("INSERT INTO words (words, rank) VALUES ('hashsize', ?)", [_GATHERED])
             database.executemany(
                 "INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)",
                 zip(range(len(texts)), indexed(titles), indexed(texts), strict=True),
             )
-            database.execute("INSERT INTO words (words) VALUES ('optimize')")
-        database.execute("VACUUM")
         return cls(database)
 
     @classmethod
-    def from_bytes(cls, stored: memoryview) -> Self:
+    def from_bytes(cls, stored: bytes) -> Self:
         database = sqlite3.connect(":memory:", check_same_thread=False)
         database.deserialize(stored)
         return cls(database)
@@ -45,10 +49,29 @@ class WordIndex:
 
     def find(self, phrase: Phrase, part: str | None = None) -> Ints:
         """The positions of the articles that hold a phrase, in their "title", "text" or either."""
-        expression = phrase.expression() if part is None else f"{part}: ({phrase.expression()})"
         with self._lock:
-            # One string comes back from SQLite far faster than a row for each article.
-            (found,) = self._database.execute(
-                "SELECT group_concat(rowid, ' ') FROM words WHERE words MATCH ?", (expression,)
-            ).fetchone()
-        return np.fromstring(found or "", np.int64, sep=" ")
+            return _find(self._database, phrase, part)
+
+
+class IndexFile:
+    """The same for a file of `WordIndex.to_bytes`. It is open only during a search."""
+
+    def __init__(self, path: Path) -> None:
+        # An empty host keeps a Windows network path from being taken for one.
+        address = path.resolve().as_uri().removeprefix("file:")
+        self._address = (
+            f"file:{'' if address.startswith('///') else '//'}{address}?immutable=1&mode=ro"
+        )
+
+    def find(self, phrase: Phrase, part: str | None = None) -> Ints:
+        with closing(sqlite3.connect(self._address, uri=True)) as database:
+            return _find(database, phrase, part)
+
+
+def _find(database: sqlite3.Connection, phrase: Phrase, part: str | None) -> Ints:
+    expression = phrase.expression() if part is None else f"{part}: ({phrase.expression()})"
+    # One string comes back from SQLite far faster than a row for each article.
+    (found,) = database.execute(
+        "SELECT group_concat(rowid, ' ') FROM words WHERE words MATCH ?", (expression,)
+    ).fetchone()
+    return np.fromstring(found or "", np.int64, sep=" ")

@@ -54,6 +54,8 @@ class Verdict:
     shares: Floats  # what each finding adds to the tone
     starts: Ints  # where each token starts in the text,
     ends: Ints  # and where it ends
+    # The part that was read, cut where the tone changes: each piece's end, and its tone. A clause
+    # with no news of its own goes with the next, or else the last, of its sentence.
     passage_ends: Ints
     passage_tones: Floats
 
@@ -65,13 +67,6 @@ class Verdict:
             words = " ".join(" ".join(self.text[start:end] for start, end in places).split())
             reasons.append(Reason(words, finding.cues[0].entry.word, share, places))
         return sorted(reasons, key=lambda reason: -abs(reason.tone))
-
-    def passages(self) -> tuple[list[int], list[float]]:
-        """The part that was read, cut where the tone changes: each piece's end, and its tone.
-
-        A clause with no news of its own goes with the next, or else the last, of its sentence.
-        """
-        return self.passage_ends.tolist(), self.passage_tones.tolist()
 
 
 def edition() -> str:
@@ -131,7 +126,8 @@ class ToneReader:
             lexicons = [self.lexicon(text) for text in some]
             verdicts = {
                 lexicon: _Reading(
-                    lexicon, [text for text, own in zip(some, lexicons, strict=True) if own is lexicon]
+                    lexicon,
+                    [text for text, own in zip(some, lexicons, strict=True) if own is lexicon],
                 ).verdicts()
                 for lexicon in set(lexicons)
             }
@@ -157,7 +153,9 @@ class _Reading:
         tokens, texts, cues = self._tokens, self._texts, np.flatnonzero(suspect)
         at = starts[cues]
         about = np.column_stack([cues, tokens.texts_of(at), tokens.ids[at], tokens.starts[at]])
-        capitals = [own for own in zip(*about.T.tolist(), strict=True) if texts[own[1]][own[3]].isupper()]
+        capitals = [
+            own for own in zip(*about.T.tolist(), strict=True) if texts[own[1]][own[3]].isupper()
+        ]
         names = {
             (text, word)
             for _, text, word, start in capitals

@@ -62,7 +62,9 @@ def read_sentence(
             if clause:
                 own, subject = _read_clause(clause, subject, tokens, grammar, role is _PAUSE)
                 if own:
-                    clauses.append((cue.start, _scaled(own, weight if grammar.verb_last else opening)))
+                    clauses.append(
+                        (cue.start, _scaled(own, weight if grammar.verb_last else opening))
+                    )
                 clause = []
             if role is _BUT:
                 for _, findings in clauses:
