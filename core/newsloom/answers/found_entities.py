@@ -4,6 +4,7 @@ import hashlib
 import json
 from contextlib import suppress
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -62,7 +63,9 @@ class Stage:
         texts = np.stack([rows, self._run.fingerprints[rows]]).astype("<i8").tobytes()
         before = earlier.paths[0].name if earlier else TONE_TABLE.name
         name = hashlib.sha256(before.encode() + texts).hexdigest()[:24]
-        self.paths = [self._run.derived / _FOLDER / f"{name}{own}.npz" for own in ("", "-mentions")]
+        self.paths: list[Path] = [
+            self._run.derived / _FOLDER / f"{name}{own}.npz" for own in ("", "-mentions")
+        ]
 
     @cached_property
     @uncollected()

@@ -174,10 +174,10 @@ def _initials(words: list[str]) -> set[str]:
 
 def with_short_forms(keys: pd.DataFrame, rows: Ints, key: Ints) -> Ints:
     """Each mention's key, with a short form replaced by the full name that it stands for."""
-    headlines = len(rows) < _HEADLINE_MENTIONS * np.count_nonzero(np.diff(rows, prepend=-1))
+    headlines = len(rows) < _HEADLINE_MENTIONS * (1 + int(np.sum(rows[1:] != rows[:-1])))
     pairs = _short_forms(keys, headlines)
     place, held, local = _places(rows, key, pairs)
-    articles = occurrences(held, len(keys))
+    articles = occurrences(held.astype(np.int32, copy=False), len(keys))
     local["weight"] = local.groupby(["short", "full"])["place"].transform("size")
     weighed = pairs.assign(weight=articles[pairs["full"]]) if headlines else local
     weighed = weighed.drop_duplicates(["short", "full"]).sort_values("weight", kind="stable")

@@ -223,13 +223,13 @@ class _Reading:
         tones *= np.where(self._contradicted()[sentence], CONTRADICTED, 1)
         in_clause = _shares(tones, clause, np.zeros(len(clauses)))
         last, passage_tones = self._passages(
-            sentences, clause_ends, np.bincount(clause, in_clause, len(clauses))
+            sentences, clause_ends, _sums(in_clause, clause, len(clauses))
         )
         lengths = weights * np.diff(self._edges) / self._lexicon.grammar.sentence
         # A word that keeps coming back is the subject, and less news each time.
         tones *= weights[sentence] / np.sqrt(_times_said(findings, text))
-        shares = _shares(tones, text, np.bincount(self._text_of, lengths))
-        totals, passage_ends = np.bincount(text, shares, count).tolist(), tokens.ends[last]
+        shares = _shares(tones, text, _sums(lengths, self._text_of, count))
+        totals, passage_ends = _sums(shares, text, count).tolist(), tokens.ends[last]
         edges = (
             np.searchsorted(text, np.arange(count + 1)),
             tokens.offsets,
@@ -250,9 +250,13 @@ class _Reading:
             )
 
 
+def _sums(values: Floats, groups: Ints, count: int) -> Floats:
+    return np.asarray(np.bincount(groups, values, count), float)
+
+
 def _shares(tones: Floats, groups: Ints, lengths: Floats) -> Floats:
     """Each tone as a share of all the evidence in its group. `lengths` are in sentences."""
-    loud = np.bincount(groups, abs(tones), len(lengths))
+    loud = _sums(abs(tones), groups, len(lengths))
     evidence = np.hypot(QUIET_TEXT, loud) + QUIET_SENTENCE * np.maximum(lengths - 1, 0)
     return np.asarray(tones / evidence[groups])
 
