@@ -112,13 +112,27 @@ def test_misfits_get_no_topic_until_a_new_run_which_keeps_the_edits(project):
     assert of_sector(project, "Energy") == -1 and topics.edit.history()["applies"].all()
 
 
+def test_a_new_subject_told_partly_in_old_words_gets_no_topic(project, news):
+    """One such article passes as an airline's. Many that share their new words do not."""
+    airlines = news["text"][news["sector"] == "Airlines"].tolist()
+    rng = np.random.default_rng(0)
+    words = [rng.choice(" ".join(airlines).split(), 60).tolist() for _ in range(30)]
+    texts = [" ".join([*own, *rng.choice(HOCKEY.split(), 8, replace=False)]) for own in words]
+    project.add(pd.DataFrame({"text": texts[:1]}))
+    assert project.answers().topics.numbers[-1] == of_sector(project, "Airlines")
+    project.add(pd.DataFrame({"text": texts[1:]}))
+    topics = project.answers().topics
+    assert np.mean(topics.numbers[-30:] == -1) > 0.9 and topics.staleness()
+    assert topics.of_counts(project.answers().similar.of_text(texts[0]).counts).tolist() == [-1]
+
+
 def test_more_of_the_same_news_is_placed_and_renames_nothing(project, news):
     from newsloom.corpus.sample import sample_records
 
     names = project.answers().topics.names
     project.add(pd.DataFrame(sample_records(200, seed=7)).drop(columns="id"))
     topics = project.answers().topics
-    assert np.mean(topics.numbers[len(news) :] >= 0) > 0.85
+    assert np.mean(topics.numbers[len(news) :] >= 0) > 0.95
     assert topics.staleness() is None and topics.names == names
 
 

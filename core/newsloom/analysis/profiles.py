@@ -5,11 +5,14 @@ from scipy import sparse
 
 from newsloom.analysis.words import article_counts
 from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, unit_rows
-from newsloom.models.weighting import inverse_frequencies, row_sums, with_values
+from newsloom.models.weighting import inverse_frequencies, row_sums, tfidf, with_values
 
 PROFILE_WORDS = 100
 # An article fits no topic if this share of the articles that made the topics fit theirs better.
-FITTING = 0.95
+_FITTING = 0.99
+# A word is half new when its added articles number this many times its trained ones, and some more.
+_TIMES_AS_MANY, _SOME_MORE = 3, 5
+_NEW_AGAINST_NEAR = 8  # the nearness to its topic that makes up for an article's share of new words
 _FEWEST_TO_JUDGE = 100  # with fewer, too few words recur to tell a misfit from any other article
 
 
@@ -23,16 +26,20 @@ def profile(vectors: Sparse, usual: Floats) -> Floats:
 
 
 class FitTest:
-    """Tells whether a new article is as near to its topic as the topics' own articles are.
+    """Tells whether a new article is near enough to its topic.
 
-    Nearness is the cosine with the topic's mean. Words are weighted by their IDF squared, so that
-    an article that keeps using a word that the topics never saw is far from all of them.
+    Nearness is the cosine with the topic's mean, with words weighted by their IDF squared. That
+    alone would pass a new virus as "health". But a new subject brings words that the added articles
+    share and the training lacked, and the more an article uses those, the nearer it has to be. So a
+    new name in an old subject, whose other words are all the topic's, still passes.
     """
 
-    def __init__(self, counts: Sparse, topics: Ints, size: int) -> None:
-        """From the `counts` and `topics` of the articles that made `size` topics."""
-        self._held = np.flatnonzero(article_counts(counts))
-        self._weights = inverse_frequencies(counts) ** 2
+    def __init__(self, counts: Sparse, topics: Ints, size: int, added: Sparse) -> None:
+        """From the articles that made `size` topics, and the counts of those `added` since."""
+        trained, later = article_counts(counts), article_counts(added)
+        self._newness = _newness(trained, later, added.shape[0] / max(len(topics), 1))
+        self._idf = inverse_frequencies(sparse.vstack([counts, added], format="csr"))
+        self._held = np.flatnonzero(trained)
         vectors = self._vectors(counts)
         members = (np.ones(len(topics), np.float32), (topics, np.arange(len(topics))))
         self._sums = (sparse.csr_matrix(members, (size, len(topics))) @ vectors).toarray()
@@ -41,14 +48,17 @@ class FitTest:
         own = self._products(vectors, topics)
         cosines = (own - 1) / np.sqrt(np.maximum(self._squares[topics] - 2 * own + 1, 1e-6))
         enough = len(topics) >= _FEWEST_TO_JUDGE
-        self._least = float(np.quantile(cosines, 1 - FITTING)) if enough else 0.0
+        self._least = float(np.quantile(cosines, 1 - _FITTING)) if enough else None
 
     def passed(self, counts: Sparse, topics: Ints) -> Bools:
-        lengths = np.sqrt(self._squares[topics])
-        return np.asarray(self._products(self._vectors(counts), topics) >= self._least * lengths)
+        if self._least is None:
+            return np.ones(len(topics), bool)
+        new = tfidf(counts, self._idf, emphasis=2).power(2) @ self._newness
+        needed = np.maximum(_NEW_AGAINST_NEAR * new, self._least) * np.sqrt(self._squares[topics])
+        return np.asarray(self._products(self._vectors(counts), topics) >= needed)
 
     def _vectors(self, counts: Sparse) -> Sparse:
-        weighted = with_values(counts, counts.data * self._weights[counts.indices])
+        weighted = with_values(counts, counts.data * self._idf[counts.indices] ** 2)
         lengths = np.sqrt(row_sums(with_values(counts, weighted.data**2)))
         weighted.data /= np.repeat(lengths, np.diff(counts.indptr))
         return weighted[:, self._held]
@@ -56,3 +66,13 @@ class FitTest:
     def _products(self, vectors: Sparse, topics: Ints) -> Floats:
         own = self._sums[np.repeat(topics, np.diff(vectors.indptr)), vectors.indices]
         return row_sums(with_values(vectors, vectors.data * own))
+
+
+def _newness(trained: Ints, added: Ints, growth: float) -> Floats:
+    """From 0 to 1 for each word, by how many `trained` and `added` articles hold it.
+
+    `growth` is the number of added articles for each trained one. No article vouches for itself.
+    """
+    excess = np.maximum(added - 1 - growth * trained, 0)
+    usual = (_TIMES_AS_MANY * trained + _SOME_MORE) * max(growth, 1)
+    return np.asarray((excess / (excess + usual)) ** 3, np.float32)

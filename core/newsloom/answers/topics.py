@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis.profiles import FITTING, FitTest
+from newsloom.analysis.profiles import FitTest
 from newsloom.answers.topic_division import Division, Topic
 from newsloom.answers.topic_names import TopicNames
 from newsloom.arrays import Ints, Sparse, top_indices
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 EDITS = "topics"  # the name under which the project stores them
 _TESTED_AGAINST = 20_000  # articles that set the standard of fit
-# A run is stale when three times the usual share of added articles fit no topic, and this many.
-_STALE_SHARE, _STALE_ARTICLES = 3 * (1 - FITTING), 10
+# A run is stale when this share of the added articles fit no topic, and at least this many.
+_STALE_SHARE, _STALE_ARTICLES = 0.15, 10
 _LATEST = 500  # added articles that are judged apart, so that a long quiet spell hides nothing
 _TYPICAL = 30  # articles from which a typical headline is chosen
 _HEADLINE_SEARCH = 2000  # of a topic's articles, among which those are sought
@@ -126,9 +126,7 @@ class Topics:
 
     def staleness(self) -> Staleness | None:
         """None, unless many of the articles added since the training fit no topic."""
-        run = self.run
-        rows = np.flatnonzero(~run.trained_on & (run.copy_of == np.arange(len(run))))
-        lost = self.division.places[rows[np.argsort(run.positions[rows])]] < 0
+        lost = self.division.places[self._added] < 0
         for some in (lost, lost[-_LATEST:]):
             if some.sum() >= max(_STALE_SHARE * len(some), _STALE_ARTICLES):
                 return Staleness(len(some), int(some.sum()), len(some) < len(lost))
@@ -136,6 +134,13 @@ class Topics:
 
     def store_names(self) -> None:
         self._naming.store([topic.rows for topic in self.division.shown])
+
+    @cached_property
+    def _added(self) -> Ints:
+        """The rows that came after the training, in that order, with copies counted once."""
+        run = self.run
+        rows = np.flatnonzero(~run.trained_on & (run.copy_of == np.arange(len(run))))
+        return rows[np.argsort(run.positions[rows])]
 
     @cached_property
     def _unedited(self) -> Ints:
@@ -152,7 +157,8 @@ class Topics:
         run = self.run
         rows = run.distinct[run.trained_on[run.distinct] & (run.topics[run.distinct] >= 0)]
         rows = rows[np.argsort(run.fingerprints[rows])[:_TESTED_AGAINST]]
-        return FitTest(run.counts[rows], run.topics[rows], len(run.topic_model.units))
+        size = len(run.topic_model.units)
+        return FitTest(run.counts[rows], run.topics[rows], size, run.counts[self._added])
 
     def _phrases_of(self, topic: Topic) -> list[str]:
         """A topic in which no phrase stands out goes by its words."""
