@@ -10,7 +10,7 @@ from tests.planted import planted_counts
 RARE_WORDS = 20_000
 
 
-def news(articles, seed, among=RARE_WORDS, each=5):
+def news(articles, seed, among=RARE_WORDS, each=8):
     """Articles on four topics, with `each` further words drawn from `among` the rare ones."""
     counts, topics = planted_counts(articles=articles, seed=seed)
     rows = np.repeat(np.arange(articles), each)
@@ -26,8 +26,8 @@ def passed(added, topics, trained=480):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 @pytest.mark.parametrize("ordinary", [50, 400])
 def test_articles_that_share_their_unseen_words_fail_and_those_that_do_not_pass(seed, ordinary):
-    """Each has five words that the run hardly saw, which one article alone can get away with."""
-    (old, old_topics), (new, new_topics) = news(ordinary, seed + 10), news(40, seed, among=8)
+    """Each has eight words that the run hardly saw, which one article alone can get away with."""
+    (old, old_topics), (new, new_topics) = news(ordinary, seed + 10), news(40, seed, among=12)
     fits = passed(sparse.vstack([old, new], format="csr"), np.append(old_topics, new_topics))
     assert fits[:ordinary].mean() > 0.9 and fits[ordinary:].mean() < 0.1
     assert np.mean([passed(new[row], new_topics[[row]]) for row in range(40)]) > 0.5
