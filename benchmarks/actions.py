@@ -62,8 +62,13 @@ def commands(folder: Path, labelled: bool, patience: float) -> Iterator[tuple[st
     out, new = folder.parent, folder.parent / "today.jsonl"
     asked: dict[str, Command] = {"`evaluate`": ["evaluate", folder]}
     if not labelled:
-        week = Project(folder).search("", *_WEEK)[["title", "text"]].head(100)
-        week.assign(text="Update. " + week["text"]).to_json(new, orient="records", lines=True)
+        old = (
+            Project(folder)
+            .search(f"date:{_WEEK[0]}..{_WEEK[1]}")[["title", "text", "date"]]
+            .head(100)
+        )
+        updates = old.assign(text="Update. " + old["text"])
+        updates.to_json(new, orient="records", lines=True, date_format="iso")
         asked = {
             "`stories`": ["stories", folder],
             "`search`": ["search", folder, QUERY],
@@ -73,7 +78,7 @@ def commands(folder: Path, labelled: bool, patience: float) -> Iterator[tuple[st
             "`digest`, a week": ["digest", folder, *_PERIOD],
             "`export`, a week's report": ["export", folder, "--out", out / "a.html", *_PERIOD],
             "`export`, all as Parquet": ["export", folder, "--out", out / "all.parquet"],
-            "`add`, up to 100 articles": ["add", new, "--project", folder],
+            "`add`, 100 articles": ["add", new, "--project", folder],
         }
 
     def seconds(arguments: Command) -> float:

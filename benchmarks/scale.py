@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -85,7 +86,7 @@ def _copied(folder: Path) -> Iterator[Path]:
 def _label(folder: Path) -> None:
     """Give some articles a category and a polarity. They are random, since only time counts."""
     project, random = Project(folder), np.random.default_rng(0)
-    ids = random.permutation(project.ids)[:_LABELLED].tolist()
+    ids = random.permutation(project.ids)[: min(_LABELLED, len(project.ids) // 2)].tolist()
     for labels in ([f"Subject {number}" for number in range(_CATEGORIES)], POLARITIES):
         given = random.choice(labels, len(ids)).tolist()
         project.set_labels(dict(zip(ids, given, strict=True)), "random")
@@ -95,10 +96,13 @@ def _after_training(title: str, measure: Measure, options: Options) -> None:
     columns = {}
     for size in _sizes(options):
         with _copied(options.keep / str(size)) as folder:
-            figures = dict(measure(folder, False, options.patience))
-            _label(folder)
-            for name, figure in measure(folder, True, options.patience):
-                figures[f"With labels: {name}"] = figure
+            figures = {}
+            for prefix in ("", "With labels: "):
+                if prefix:
+                    _label(folder)
+                for name, figure in measure(folder, bool(prefix), options.patience):
+                    print(f"{size:,} articles, {prefix}{name}: {figure}", file=sys.stderr)
+                    figures[prefix + name] = figure
         columns[f"{size:,} articles"] = figures
     table(f"{title}, in seconds", title, *columns)
     for name in figures:
