@@ -21,6 +21,8 @@ from newsloom.commands.output import say
 from newsloom.errors import NewsloomError
 from newsloom.runs.settings import PRESETS
 
+Action = Callable[[argparse.Namespace], None]
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -39,15 +41,20 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(
-        name: str, action: Callable[[argparse.Namespace], None], does: str, asks: bool = False
+        name: str, action: Action, does: str, opens: bool = False, asks: bool = False
     ) -> argparse.ArgumentParser:
-        """With `asks`, the command puts a question to a run of a project."""
+        """A command `opens` a project. One that `asks` puts a question to a run of it."""
         own = commands.add_parser(name, help=does, description=does)
         own.set_defaults(action=action)
-        if asks:
+        if opens or asks:
             own.add_argument("project", metavar="DIR", help="the project's folder")
+        if asks:
             own.add_argument("--run", type=int, metavar="N", help="default: the newest finished")
         return own
+
+    def period(own: argparse.ArgumentParser, required: bool = False) -> None:
+        own.add_argument("--since", required=required, metavar="YYYY-MM-DD", help="the first day")
+        own.add_argument("--until", metavar="YYYY-MM-DD", help="the last day")
 
     def replacing(own: argparse.ArgumentParser, **how: Any) -> None:
         says = "where an id is taken, replace that article's text instead of keeping both"
@@ -82,8 +89,7 @@ def _parser() -> argparse.ArgumentParser:
     an_import(own, "with --labels alone: the import whose ids they are")
     reading.add_reading_options(own)
 
-    own = command("imports", imports.run_imports, "list what was added to a project")
-    own.add_argument("project", metavar="DIR", help="the project's folder")
+    own = command("imports", imports.run_imports, "list what was added to a project", opens=True)
     own.add_argument("--removed", action="store_true", help="list the removed imports instead")
     own.add_argument("--json", action="store_true")
 
@@ -91,14 +97,14 @@ def _parser() -> argparse.ArgumentParser:
         ("remove", imports.run_remove, "take an import, or some articles, out of a project"),
         ("restore", imports.run_restore, "bring back what `remove` took out"),
     ):
-        own = command(name, action, does)
-        own.add_argument("project", metavar="DIR", help="the project's folder")
+        own = command(name, action, does, opens=True)
         which = own.add_mutually_exclusive_group(required=True)
         an_import(which)
         which.add_argument("--id", nargs="+", action="extend", help="articles' ids")
 
-    own = command("reread", imports.run_reread, "read an import again with other options")
-    own.add_argument("project", metavar="DIR", help="the project's folder")
+    own = command(
+        "reread", imports.run_reread, "read an import again with other options", opens=True
+    )
     an_import(own, required=True)
     replacing(own, action=argparse.BooleanOptionalAction)
     reading.add_reading_options(own, labels=False)
@@ -107,23 +113,19 @@ def _parser() -> argparse.ArgumentParser:
     own.add_argument("name", metavar="NAME", help="sentfin, watchers or newsgroups")
     own.add_argument("--project", metavar="DIR", help="default: a new project in the app")
 
-    own = command("search", searching.run_search, "every article that matches a query")
-    own.add_argument("project", metavar="DIR", help="the project's folder")
+    own = command("search", searching.run_search, "every article that matches a query", opens=True)
     own.add_argument("query", metavar="QUERY", help="such as '(oil OR gas) \"price war\" NOT opec'")
-    own.add_argument("--since", metavar="YYYY-MM-DD")
-    own.add_argument("--until", metavar="YYYY-MM-DD")
+    period(own)
     own.add_argument("--save", metavar="NAME", help="keep the query, to be counted from now on")
     own.add_argument("--json", action="store_true")
 
-    own = command("searches", searching.run_searches, "count the saved searches")
-    own.add_argument("project", metavar="DIR", help="the project's folder")
+    own = command("searches", searching.run_searches, "count the saved searches", opens=True)
     own.add_argument("--forget", metavar="NAME", help="delete this one first")
     own.add_argument("--json", action="store_true")
 
     own = command("entities", searching.run_entities, "who is in the news", asks=True)
     own.add_argument("--search", default="", metavar="QUERY", help="only in these articles")
-    own.add_argument("--since", metavar="YYYY-MM-DD")
-    own.add_argument("--until", metavar="YYYY-MM-DD")
+    period(own)
     own.add_argument("--count", type=int, metavar="N", help="default: 40, or all with --json")
     own.add_argument("--watch", metavar="FILE", help="first add its names to the watchlist")
     own.add_argument("--watched", action="store_true", help="only the watchlist")
@@ -136,20 +138,17 @@ def _parser() -> argparse.ArgumentParser:
     own.add_argument("--meaning", default="kind", choices=("kind", "story", "polarity"))
     own.add_argument("--order", default="best", choices=("best", "oldest", "newest"))
     own.add_argument("--count", type=int, default=10, metavar="N", help="default: 10")
-    own.add_argument("--since", metavar="YYYY-MM-DD")
-    own.add_argument("--until", metavar="YYYY-MM-DD")
+    period(own)
     own.add_argument("--labelled", action="store_true", help="only labelled articles")
     own.add_argument("--json", action="store_true")
 
     own = command("stories", news.run_stories, "the stories, most newsworthy first", asks=True)
-    own.add_argument("--since", metavar="YYYY-MM-DD")
-    own.add_argument("--until", metavar="YYYY-MM-DD")
+    period(own)
     own.add_argument("--count", type=int, metavar="N", help="default: 40, or with --json all")
     own.add_argument("--json", action="store_true")
 
     own = command("digest", news.run_digest, "what is new since a day", asks=True)
-    own.add_argument("--since", required=True, metavar="YYYY-MM-DD")
-    own.add_argument("--until", metavar="YYYY-MM-DD")
+    period(own, required=True)
     form = own.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_const", const=".json", dest="form")
     form.add_argument("--html", action="store_const", const=".html", dest="form")
@@ -172,8 +171,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help=".csv, .xlsx or .parquet: a row an article; .html: a report; .newsloom: the project",
     )
-    own.add_argument("--since", metavar="YYYY-MM-DD", help="only the articles from this day on")
-    own.add_argument("--until", metavar="YYYY-MM-DD")
+    period(own)
 
     own = command("import", training.run_import, "make a project from a .newsloom file")
     own.add_argument("file", metavar="FILE")

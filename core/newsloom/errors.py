@@ -16,3 +16,9 @@ class NewsloomError(ValueError):
 def check_choice(name: str, value: object, *choices: str) -> None:
     if value not in choices:
         raise NewsloomError(f"{name} is {value!r}. Choose one of: {', '.join(choices)}.")
+
+
+def check_count(count: int | None, noun: str) -> None:
+    """For the length of a list that was asked for. None is its default."""
+    if count is not None and count < 1:
+        raise NewsloomError(f"Ask for 1 {noun} or more, not {count}.")

@@ -18,7 +18,7 @@ from newsloom.answers.entity_edits import EntityEdits
 from newsloom.answers.filters import Day
 from newsloom.answers.search import Finder
 from newsloom.cached import Cached
-from newsloom.errors import NewsloomError
+from newsloom.errors import NewsloomError, check_count
 from newsloom.runs.run import Run
 from newsloom.runs.settings import FEWEST_ARTICLES, Settings
 from newsloom.storage import collection, layout
@@ -317,8 +317,7 @@ class Project(collection.Collection):
         """A row a unit of "topics", "code" or "rbm-N". `raw` ranks by P(w|z), not by relevance."""
         from newsloom.models.helmholtz.topic_model import RELEVANCE
 
-        if count < 1:
-            raise NewsloomError(f"Ask for 1 word or more, not {count}.")
+        check_count(count, "word")
         return self.answers(run).units.layer(layer).overview(1.0 if raw else RELEVANCE, count)
 
     def topics(self, run: int | None = None) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.analysis.guessing import wilson
-from newsloom.arrays import Floats, Ints
+from newsloom.arrays import Ints
 from newsloom.corpus.cells.strays import stray_dates
 
 _PERIODS = {"D": 1, "W": 7, "M": 30.4, "Q": 91.3, "Y": 365.25}
@@ -31,20 +31,16 @@ def tally(period: Ints, kind: Ints, shape: tuple[int, int]) -> Ints:
     return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
-def share_table(starts: pd.DatetimeIndex, totals: Ints, shares: tuple[Floats, ...]) -> pd.DataFrame:
-    """A row for each period and kind, from (periods, kinds) arrays of share, low and high."""
-    kinds = shares[0].shape[1]
+def counted_shares(dates: pd.Series, kind: Ints, kinds: int) -> pd.DataFrame:
+    """A row for each period and kind: its `share`, with a 95% interval from `low` to `high`."""
+    period, starts = periods(dates)
+    counts = tally(period, kind, (len(starts), kinds))
+    totals = counts.sum(axis=1, keepdims=True)
+    shares = counts / np.maximum(totals, 1)
+    low, high = wilson(shares, np.maximum(totals, 1))
     table = pd.DataFrame(
         {"period": starts.repeat(kinds), "kind": np.tile(range(kinds), len(starts))}
     )
-    for name, values in zip(("share", "low", "high"), shares, strict=True):
-        table[name] = np.where(totals[:, None] > 0, values, np.nan).ravel()
+    for name, values in (("share", shares), ("low", low), ("high", high)):
+        table[name] = np.where(totals > 0, values, np.nan).ravel()
     return table.assign(articles=totals.repeat(kinds))
-
-
-def counted_shares(dates: pd.Series, kind: Ints, kinds: int) -> pd.DataFrame:
-    """Shares of something known for every article, with 95% intervals."""
-    period, starts = periods(dates)
-    counts = tally(period, kind, (len(starts), kinds))
-    sizes = np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    return share_table(starts, counts.sum(axis=1), (counts / sizes, *wilson(counts / sizes, sizes)))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from newsloom.commands.output import as_json, print_json, printable, say
-from newsloom.errors import NewsloomError
+from newsloom.errors import check_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,8 +21,7 @@ _STORIES_PRINTED, _DIGEST_PRINTED = 40, 10
 def run_stories(args: argparse.Namespace) -> None:
     from newsloom.project import Project
 
-    if args.count is not None and args.count < 1:
-        raise NewsloomError(f"Ask for 1 story or more, not {args.count}.")
+    check_count(args.count, "story")
     project = Project(args.project)
     stories = project.stories(args.since, args.until, run=args.run)
     if stories.empty:

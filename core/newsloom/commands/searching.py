@@ -3,7 +3,7 @@
 import argparse
 
 from newsloom.commands.output import print_json, printable, say
-from newsloom.errors import NewsloomError
+from newsloom.errors import check_count
 
 
 def run_search(args: argparse.Namespace) -> None:
@@ -41,8 +41,7 @@ def run_searches(args: argparse.Namespace) -> None:
 def run_entities(args: argparse.Namespace) -> None:
     from newsloom.project import Project
 
-    if args.count is not None and args.count < 1:
-        raise NewsloomError(f"Ask for 1 entity or more, not {args.count}.")
+    check_count(args.count, "entity")
     project = Project(args.project)
     if args.watch is not None:
         say(f"Names added to the watchlist: {project.entity_edits.watch_file(args.watch):,}.")

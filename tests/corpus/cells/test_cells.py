@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from newsloom.corpus.cells.clean import clean_column, clean_text
 from newsloom.corpus.cells.dates import parse_dates
-from newsloom.corpus.cells.labels import normalise_labels, parse_label_map, read_labels, to_polarity
+from newsloom.corpus.cells.labels import load_labels, normalise_labels, parse_label_map, to_polarity
+from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.read import add_labels
 from newsloom.corpus.sources import Upload
 from newsloom.errors import NewsloomError
@@ -105,7 +106,11 @@ def test_a_mapping_answers_the_question():
 )
 def test_labels_from_a_second_file_are_matched_by_id(read, content):
     source = Upload("labels.csv", content)
-    assert read_labels(source).to_dict() == {"a": "positive", "b": "negative", "z": "positive"}
+    assert load_labels(source, ReadOptions())[0].to_dict() == {
+        "a": "positive",
+        "b": "negative",
+        "z": "positive",
+    }
     reading = add_labels(read("id,text\na,Mill opens\nb,Port shuts\nc,Rates held\n"), source)
     assert reading.articles["label"].fillna("").tolist() == ["positive", "negative", ""]
     assert "z" in reading.report.notes[-1]

@@ -14,7 +14,7 @@ from newsloom.answers.similar.query import NO_MATCH, NO_WORDS, Query
 from newsloom.answers.similar.reasons import Explainer
 from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, unit_rows
 from newsloom.corpus.articles import full_texts
-from newsloom.errors import NewsloomError, check_choice
+from newsloom.errors import NewsloomError, check_choice, check_count
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
@@ -153,8 +153,7 @@ class Similar:
         and, with `fold`, those of its template.
         """
         check_choice("meaning", meaning, *MEANINGS)
-        if count < 1:
-            raise NewsloomError(f"Ask for 1 article or more, not {count}.")
+        check_count(count, "article")
         run, (rows, scores) = self.run, self._ranked(query, meaning, count, among, fold)
         products = self._compared(query, rows).multiply(query.weights.sum(axis=0)).tocsr()
         products.eliminate_zeros()

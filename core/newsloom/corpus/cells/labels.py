@@ -25,7 +25,6 @@ __all__ = [
     "meanings_of",
     "normalise_labels",
     "parse_label_map",
-    "read_labels",
     "to_polarity",
     "written_labels",
 ]
@@ -108,13 +107,8 @@ def are_scores(labels: Collection[str]) -> bool:
     return len(labels) > 11 and all(map(is_number, labels))
 
 
-def read_labels(source: Source, options: ReadOptions | None = None) -> pd.Series:
-    """The labels in a file of ids and labels, indexed by id."""
-    return load_labels(source, options or ReadOptions())[0]
-
-
 def load_labels(source: Source, options: ReadOptions) -> tuple[pd.Series, Question | None]:
-    """As `read_labels`, with the question to ask if the labels' sense is unclear."""
+    """A file's labels, indexed by id, and the question to ask if their sense is unclear."""
     loaded = load_tables(source, replace(options, txt_mode="table"))
     if not loaded.tables:
         reasons = " ".join(f"{name}: {reason}" for name, reason in loaded.skipped)
