@@ -51,14 +51,13 @@ def with_articles(
         if run is None:
             return False
         models, results = Models(run.folder), Results.stored(run.folder)
-        size = len(results)
-        if batch := models.next_batch(results, articles, prints, store.import_log):
-            batch.save(run.folder, size)
-            size += len(batch.rows)
+        while batch := models.next_batch(results, articles, prints, store.import_log):
+            batch.save(run.folder, len(results))
+            results = Results.stored(run.folder)
     for table in PER_TEXT:
         table.store(run.derived, models.counter, articles, prints)
     with suppress(DamageError):
-        return bool(size > (1 + _GROWTH) * read_json(run.caught_up)["texts"])
+        return bool(len(results) > (1 + _GROWTH) * read_json(run.caught_up)["texts"])
     return True
 
 

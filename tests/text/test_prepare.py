@@ -1,11 +1,15 @@
 import json
 import random
+import tracemalloc
 from dataclasses import asdict
 
 import pytest
 
+from newsloom.runs.word_counter import WordCounter
+from newsloom.text.duplicates import passages
 from newsloom.text.duplicates.passages import Passage, strip_passages
 from newsloom.text.prepare import prepare
+from newsloom.text.tokenize import splitting, stream
 from newsloom.text.tokenize.tokenizer import Tokenizer
 from newsloom.text.vectorizer import Vectorizer
 
@@ -112,3 +116,40 @@ def test_a_template_makes_one_family_and_keeps_its_body():
     assert corpus.passages == []
     assert len(corpus.distinct) == 80
     assert corpus.family_of.tolist() == [0] * 40 + list(range(40, 80))
+
+
+def test_passages_are_stripped_as_a_plain_search_would(monkeypatch):
+    monkeypatch.setattr(stream, "_BLOCK_TOKENS", 50)
+    monkeypatch.setattr(passages, "_TOKENS_COMPARED", 10)
+    rng = random.Random(4)
+    texts = [rng.choices(["oil", "gas", "tin", "7", "19"], k=rng.randrange(9)) for _ in range(300)]
+    patterns = [("oil", "gas"), ("gas", "#", "tin"), ("#", "#"), ("oil", "comet")]
+    whole = Tokenizer().encode([" ".join(words) for words in texts])
+    found = strip_passages(whole, [Passage("", 0, own) for own in patterns], in_place=True)
+    for row, words in enumerate(texts):
+        terms = tuple("#" if word.isdigit() else word for word in words)
+        runs = [
+            range(at, at + len(own))
+            for own in patterns
+            for at in range(len(words))
+            if terms[at : at + len(own)] == own
+        ]
+        kept = [word for at, word in enumerate(words) if not any(at in run for run in runs)]
+        assert [found.terms[term] for term in found.take([row]).ids] == (kept or words)
+
+
+def test_the_tokens_are_held_once(monkeypatch):
+    """Four bytes a token, and less than as much again for all the work on them."""
+    monkeypatch.setattr(stream, "_BLOCK_TOKENS", 5000)
+    monkeypatch.setattr(passages, "_MOST_TOKENS_SEARCHED", 30_000)
+    monkeypatch.setattr(splitting, "_SPACED_BATCHES", (100_000, 10**6))
+    texts = [f"{text} {FOOTERS[0]}" for text in stories(1000, n=1000)]
+    prepare(texts[:9], Tokenizer())
+    tracemalloc.start()
+    corpus = prepare(texts, Tokenizer())
+    counter = WordCounter.learn(corpus, 100)
+    for blocks in (counter.vocabulary.count_blocks, counter.pair_blocks):
+        assert sum(block.shape[0] for block in blocks(corpus.stream)) == len(corpus.family_of)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(corpus.passages) == 1 and peak < 8 * len(corpus.stream.ids)

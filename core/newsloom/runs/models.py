@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Ints
-from newsloom.corpus.articles import full_texts
+from newsloom.corpus.articles import full_texts, in_batches
 from newsloom.runs.results import Batch, Results, first_positions
 from newsloom.runs.word_counter import WordCounter
 from newsloom.storage.files import loading, read_arrays, read_json
@@ -17,6 +17,8 @@ from newsloom.storage.imports import Imports
 if TYPE_CHECKING:
     from newsloom.models.helmholtz.topic_model import TopicModel
     from newsloom.models.rbm.network import StackedNetwork
+
+_BLOCK_BATCHES = 10  # This many of `in_batches` take a few hundred megabytes to go through.
 
 
 class Models:
@@ -62,7 +64,10 @@ class Models:
     def next_batch(
         self, results: Results, articles: pd.DataFrame, fingerprints: Ints, imports: Imports
     ) -> Batch | None:
-        """The results that these articles still lack, or None if they lack none."""
+        """The results that these articles still lack, or None if they lack none.
+
+        Of very many articles only the first go in, so ask again with this batch in the `results`.
+        """
         lacking = (results.positions(fingerprints) < 0) & ~pd.Index(fingerprints).duplicated()
         if not lacking.any():
             return None
@@ -70,17 +75,16 @@ class Models:
         from newsloom.models.neighbours import dense_neighbours
         from newsloom.text.duplicates.copies import group_copies, group_families
 
-        texts, counter = (
-            full_texts(articles[lacking]),
-            self.counter.with_words(results.added_words()),
-        )
-        stream = counter.tokens(texts)
+        block = next(in_batches(articles[["title", "text"]], _BLOCK_BATCHES, lacking))
+        texts, counter = full_texts(block), self.counter.with_words(results.added_words())
+        splits = list(counter.tokenizer.split(texts, np.arange(len(texts))))
+        stream = counter.joined(splits, len(texts))
         words = counter.new_words(stream)
         counts = counter.with_words([words]).vocabulary.counts(stream)
         matrices = {"counts": counts, "pairs": counter.pairs(stream)}
         codes = self.encoder.encode(counter.for_models(counts))
         topics = self.topic_model.assign(counter.for_models(counts))
-        rows = pd.DataFrame({"fingerprint": fingerprints[lacking], "topic": topics})
+        rows = pd.DataFrame({"fingerprint": fingerprints[lacking][: len(texts)], "topic": topics})
 
         # A new article can only be a copy of an old one whose code is about the nearest.
         near = dense_neighbours(results.codes(), 2, codes)[0]
@@ -88,7 +92,9 @@ class Models:
         old_texts = imports.texts_of(old["fingerprint"].to_numpy())
         old = old[old["fingerprint"].isin(old_texts.index)]
         texts = [*old_texts[old["fingerprint"]], *texts]
-        stream = counter.tokens(texts)
+        splits = [(len(old) + own, split) for own, split in splits]
+        splits += counter.tokenizer.split(texts[: len(old)], np.arange(len(old)))
+        stream = counter.joined(splits, len(texts))
         copies = group_copies(stream, texts)
         for name, local in (("copy_of", copies), ("family_of", group_families(stream, copies))):
             leaders = np.concatenate([old[name], len(results) + np.arange(len(rows))])

@@ -4,10 +4,13 @@ A run's batches lie end to end. A text's *position* is its place in that sequenc
 changes, whatever is later removed from the project.
 """
 
-from collections.abc import Iterator, Sequence
+import shutil
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 import pandas as pd
@@ -58,7 +61,7 @@ class Batch:
         write_table(draft / "rows.parquet", self.rows)
         write_arrays(draft / "codes.npz", {"codes": self._codes})
         for name, matrix in self._matrices.items():
-            write_matrix(draft, name, matrix)
+            write_matrix(draft, name, [matrix])
         if self.words is not None:
             write_table(draft / "words.parquet", self.words)
 
@@ -71,11 +74,29 @@ def drafting(run: Path, position: int) -> Iterator[Path]:
         yield draft
 
 
-def write_matrix(folder: Path, name: str, matrix: Sparse) -> None:
-    data = np.empty(len(matrix.data), np.uint16)
-    np.minimum(matrix.data, 2**16 - 1, out=data, casting="unsafe")
-    arrays = {"data": data, "indices": matrix.indices, "indptr": matrix.indptr}
-    write_arrays(folder / f"{name}.npz", arrays)
+def write_matrix(folder: Path, name: str, blocks: Iterable[Sparse]) -> None:
+    """Store blocks of rows as the one matrix that they make, without ever holding it."""
+    sizes = [np.zeros(1, np.int64)]
+    with (
+        TemporaryFile(dir=folder) as data,
+        TemporaryFile(dir=folder) as indices,
+        zipfile.ZipFile(folder / f"{name}.npz", "w") as archive,
+    ):
+        for block in blocks:
+            counts = np.empty(len(block.data), "<u2")
+            data.write(np.minimum(block.data, 2**16 - 1, out=counts, casting="unsafe").data)
+            indices.write(np.ascontiguousarray(block.indices, "<i4").data)
+            sizes.append(np.diff(block.indptr))
+        indptr = np.concatenate(sizes).cumsum()
+        for part, kind, file in (("data", "<u2", data), ("indices", "<i4", indices)):
+            header = {"descr": kind, "fortran_order": False, "shape": (int(indptr[-1]),)}
+            with archive.open(f"{part}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array_header_1_0(member, header)
+                file.seek(0)
+                shutil.copyfileobj(file, member)
+            file.close()
+        with archive.open("indptr.npy", "w") as member:
+            np.save(member, indptr.astype(np.int32) if indptr[-1] < 2**31 else indptr)
 
 
 def read_matrix(folder: Path, name: str, shape: tuple[int, int]) -> Sparse:

@@ -101,11 +101,12 @@ class Run:
 
     @cached_property
     def results(self) -> Results:
-        stored = Results.stored(self.job.folder)
-        batch = self.models.next_batch(
-            stored, self.stored_articles, self.fingerprints, self.store.import_log
-        )
-        return stored if batch is None else Results([*stored.batches, batch])
+        results, log = Results.stored(self.job.folder), self.store.import_log
+        while batch := self.models.next_batch(
+            results, self.stored_articles, self.fingerprints, log
+        ):
+            results = Results([*results.batches, batch])
+        return results
 
     @cached_property
     def positions(self) -> Ints:

@@ -1,6 +1,6 @@
 """A run's way of turning texts into counts, which later articles and queries must share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -12,9 +12,16 @@ from newsloom.storage.files import loading, read_json, read_table, write_json, w
 from newsloom.text.duplicates.passages import Passage, strip_passages
 from newsloom.text.naming.capitals import with_usual_capitals
 from newsloom.text.prepare import Prepared
+from newsloom.text.tokenize.splitting import Placed
 from newsloom.text.tokenize.stream import TokenStream
 from newsloom.text.tokenize.tokenizer import Tokenizer
-from newsloom.text.vocabulary import Vocabulary, choose_vocabulary, hashed_pairs
+from newsloom.text.vocabulary import (
+    Vocabulary,
+    WordRanking,
+    choose_vocabulary,
+    hashed_pairs,
+    pair_blocks,
+)
 
 PAIR_COLUMNS = 2**20
 _FIELDS = ("terms", "words", "total_counts", "article_counts")
@@ -30,9 +37,8 @@ class WordCounter:
 
     @classmethod
     def learn(cls, prepared: Prepared, max_words: int) -> "WordCounter":
-        stream = prepared.stream.take(prepared.distinct)
-        chosen = choose_vocabulary(stream, max_words)
-        every = choose_vocabulary(stream, None, min_articles=1)
+        ranking = WordRanking(prepared.stream, prepared.distinct)
+        chosen, every = ranking.best(max_words), ranking.best(None, min_articles=1)
         table = pd.concat([_as_table(chosen), _as_table(every)]).drop_duplicates("terms")
         return cls(prepared.tokenizer, prepared.left_out, _from_table(table), len(chosen))
 
@@ -61,7 +67,11 @@ class WordCounter:
         return replace(self, vocabulary=_from_table(table))
 
     def tokens(self, texts: Sequence[str]) -> TokenStream:
-        return strip_passages(self.tokenizer.encode(texts), self.left_out)
+        return self.joined(self.tokenizer.split(texts, np.arange(len(texts))), len(texts))
+
+    def joined(self, splits: Iterable[Placed], n_texts: int) -> TokenStream:
+        """`tokens`, of texts that are split already."""
+        return strip_passages(self.tokenizer.join(splits, n_texts), self.left_out, in_place=True)
 
     def for_models(self, counts: Sparse) -> Sparse:
         return counts[:, : self.model_words]
@@ -69,6 +79,10 @@ class WordCounter:
     @staticmethod
     def pairs(stream: TokenStream) -> Sparse:
         return hashed_pairs(stream, PAIR_COLUMNS)
+
+    @staticmethod
+    def pair_blocks(stream: TokenStream) -> Iterator[Sparse]:
+        return pair_blocks(stream, PAIR_COLUMNS)
 
     def places(self, text: str) -> list[tuple[int, int, int]]:
         """The start, end and column of each known word in a text."""

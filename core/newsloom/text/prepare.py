@@ -1,7 +1,7 @@
 """Everything that happens to a corpus before its vocabulary is chosen, in the right order."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from newsloom.text.duplicates.copies import group_copies, group_families
 from newsloom.text.duplicates.passages import Passage, find_passages, strip_passages
+from newsloom.text.tokenize.splitting import Placed
 from newsloom.text.tokenize.stream import TokenStream
 from newsloom.text.tokenize.tokenizer import Progress, Tokenizer
 
@@ -50,17 +51,23 @@ def prepare(
     progress: Progress | None = None,
     *,
     keep_passages: bool = False,
+    splits: Callable[[Tokenizer], Iterable[Placed]] | None = None,
 ) -> Prepared:
     """Tokenise a corpus, leave out its recurring passages and group its copies.
 
     `restored_passages` are those that the user put back, or their `text`; `keep_passages` puts back
     all. Copies are judged without any passage, or a long footer would make short stories copies.
+    `splits` stands in for `Tokenizer.split`, where the texts may have been split before.
+
+    The tokens are held once, unless a passage is put back, and all else is done in blocks.
     """
     tokenizer = tokenizer.resolve(texts)
-    whole = tokenizer.encode(texts, progress)
+    words = splits(tokenizer) if splits else tokenizer.split(texts, np.arange(len(texts)))
+    whole = tokenizer.join(words, len(texts), progress)
     passages = find_passages(whole, texts, tokenizer)
-    bare = strip_passages(whole, passages)
     restored = {wording(own if isinstance(own, str) else own.text) for own in restored_passages}
     left_out = [own for own in passages if not keep_passages and wording(own.text) not in restored]
-    stream = bare if left_out == passages else strip_passages(whole, left_out)
-    return Prepared(tokenizer, stream, passages, left_out, group_copies(bare, texts))
+    bare = strip_passages(whole, passages, in_place=left_out == passages)
+    copy_of = group_copies(bare, texts)
+    stream = bare if left_out == passages else strip_passages(whole, left_out, in_place=True)
+    return Prepared(tokenizer, stream, passages, left_out, copy_of)

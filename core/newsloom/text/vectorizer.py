@@ -14,7 +14,7 @@ from newsloom.errors import NewsloomError
 from newsloom.text.duplicates.passages import strip_passages
 from newsloom.text.prepare import prepare
 from newsloom.text.tokenize.tokenizer import Tokenizer
-from newsloom.text.vocabulary import choose_vocabulary
+from newsloom.text.vocabulary import WordRanking
 
 
 class Vectorizer(TransformerMixin, BaseEstimator):
@@ -67,8 +67,8 @@ class Vectorizer(TransformerMixin, BaseEstimator):
             self.language, self.word_classes, self.stem, self.stop_words, self.keep_words
         )
         corpus = prepare(_as_texts(X), tokenizer, keep_passages=self.keep_passages)
-        distinct = corpus.stream.take(corpus.distinct)
-        self.vocabulary_ = choose_vocabulary(distinct, self.max_words, self.min_articles)
+        ranking = WordRanking(corpus.stream, corpus.distinct)
+        self.vocabulary_ = ranking.best(self.max_words, self.min_articles)
         self.tokenizer_, self.passages_ = corpus.tokenizer, corpus.left_out
         return self.vocabulary_.counts(corpus.stream)
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from filelock import FileLock, Timeout
 
-from newsloom.arrays import Ints, Sparse
+from newsloom.arrays import Bools, Sparse
 from newsloom.corpus.articles import FullTexts
 from newsloom.errors import NewsloomError
 from newsloom.memory import give_back
@@ -21,6 +21,7 @@ from newsloom.models.progress import Progress
 from newsloom.models.weighting import has_words
 from newsloom.runs.results import Batch, drafting, read_matrix, write_matrix
 from newsloom.runs.settings import Settings
+from newsloom.runs.stored_words import kept_splits
 from newsloom.runs.word_counter import WordCounter
 from newsloom.storage.files import whole, write_arrays, write_json, writing
 from newsloom.storage.home import private_folder
@@ -116,24 +117,32 @@ def _mapper(job: Job) -> Iterator[Callable[[Tracker], None]]:
 class _Counted:
     counter: WordCounter
     groups: pd.DataFrame  # each article's `copy_of` and `family_of`
-    rows: Ints  # the distinct articles that have words
     languages: dict[str, int]
 
 
-def _count(texts: FullTexts, settings: Settings, tracker: Tracker, results: Path) -> _Counted:
-    """The counts go to `results` at once, so that no tokens are held while the models learn."""
-    prepared = prepare(texts, settings.tokenizer(), settings.restored_passages, tracker.reading)
+def _count(store: Store, settings: Settings, tracker: Tracker, results: Path) -> _Counted:
+    """The counts go to `results` as they are made, and the tokens are let go afterwards."""
+    stored = store.article_table
+    texts = FullTexts(stored.frame)
+    splits = partial(kept_splits, store.derived, stored.frame, stored.fingerprints)
+    prepared = prepare(
+        texts, settings.tokenizer(), settings.restored_passages, tracker.reading, splits=splits
+    )
     give_back()
     counter = WordCounter.learn(prepared, settings.max_words).spelt_as_in(texts)
-    counts = counter.vocabulary.counts(prepared.stream)
-    rows = prepared.distinct[has_words(counter.for_models(counts))[prepared.distinct]]
-    check_distinct(settings, len(rows))
-    write_matrix(results, "counts", counts)
-    del counts
-    give_back()
-    write_matrix(results, "pairs", counter.pairs(prepared.stream))
+    write_matrix(results, "counts", counter.vocabulary.count_blocks(prepared.stream))
+    write_matrix(results, "pairs", counter.pair_blocks(prepared.stream))
     groups = pd.DataFrame({"copy_of": prepared.copy_of, "family_of": prepared.family_of})
-    return _Counted(counter, groups, rows, prepared.stream.languages)
+    return _Counted(counter, groups, prepared.stream.languages)
+
+
+def _divided(counted: _Counted, results: Path) -> tuple[Bools, Sparse, Sparse]:
+    """Which articles are distinct and have words, the models' counts of those, and of the rest."""
+    give_back()
+    counter, size = counted.counter, len(counted.groups)
+    counts = counter.for_models(read_matrix(results, "counts", (size, len(counter.vocabulary))))
+    distinct = has_words(counts) & (counted.groups["copy_of"].to_numpy() == np.arange(size))
+    return distinct, counts[distinct], counts[~distinct]
 
 
 def _train(store: Store, job: Job, tracker: Tracker, start_mapper: Callable[[], object]) -> None:
@@ -145,23 +154,22 @@ def _train(store: Store, job: Job, tracker: Tracker, start_mapper: Callable[[], 
     machine, encoder = settings.machine(), settings.encoder()
     topic_steps: dict[int, Any] = {}
 
-    def seen() -> Sparse:
-        give_back()
-        shape = (len(articles), len(counter.vocabulary))
-        return counter.for_models(read_matrix(results, "counts", shape))
-
     def follow_topics(progress: Progress) -> None:
         if progress.top_words is not None:
             topic_steps[progress.step] = (machine.model_.assign(shown), progress.top_words)
         tracker.learning(progress, counter.vocabulary.words)
 
     with drafting(job.folder, 0) as results:
-        counted = _count(FullTexts(articles), settings, tracker, results)
-        counter, rows = counted.counter, counted.rows
-        distinct = seen()[rows]
+        counted = _count(store, settings, tracker, results)
+        is_distinct, distinct, others = _divided(counted, results)
+        counter, rows = counted.counter, np.flatnonzero(is_distinct)
+        check_distinct(settings, len(rows))
         encoder.fit(distinct, callback=tracker.learning)
         shown = distinct[encoder.snapshot_rows_]
-        codes = encoder.transform(seen())
+        codes = np.empty((len(articles), settings.layer_sizes[-1]), np.float32)
+        codes[rows] = encoder.transform(distinct)
+        if others.shape[0]:
+            codes[~is_distinct] = encoder.transform(others)
         if not np.isfinite(codes).all():
             raise NewsloomError(
                 "Training diverged: the codes are not finite. Lower the learning rate."
@@ -171,7 +179,10 @@ def _train(store: Store, job: Job, tracker: Tracker, start_mapper: Callable[[], 
         tracker.saving(
             [[counter.vocabulary.words[i] for i in row] for row in machine.model_.top_words()]
         )
-        topics = machine.predict(seen())
+        topics = np.empty(len(articles), machine.labels_.dtype)
+        topics[rows] = machine.labels_
+        if others.shape[0]:
+            topics[~is_distinct] = machine.predict(others)
         table = counted.groups.assign(fingerprint=stored.fingerprints, topic=topics)
         Batch(table, codes, {}).write(results)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from newsloom.text.duplicates.shingles import Sketches, first_alike, mix, without_figures
 from newsloom.text.tokenize.forms import Kind
 from newsloom.text.tokenize.languages import ANALYSED
-from newsloom.text.tokenize.stream import TokenStream
+from newsloom.text.tokenize.stream import TokenStream, marked_in_each
 from newsloom.text.tone.lexicon import Entry, Role, lexicon_of
 
 _COPY_SIMILARITY = 0.55
@@ -44,10 +44,11 @@ def group_copies(stream: TokenStream, texts: Sequence[str]) -> NDArray[np.intp]:
     for row in np.flatnonzero(stream.lengths == 0).tolist():
         copy_of[row] = first_wordless.setdefault(texts[row].strip(), row)
 
-    words = (block.keep_tokens(block.content[block.ids]) for block in stream.blocks())
-    n_words = np.concatenate([block.lengths for block in words])
+    n_words = np.concatenate(
+        [marked_in_each(own.content.take(own.ids), own.offsets) for own in stream.blocks()]
+    )
     rows = np.flatnonzero((copy_of == np.arange(len(stream))) & (n_words >= _HEADLINE_WORDS))
-    sketches = Sketches(stream.take(rows), stream.term_hashes())
+    sketches = Sketches(stream, rows, stream.term_hashes())
     leader = np.arange(len(stream))
     pairs = sorted(sketches.alike_pairs(_COPY_SIMILARITY), key=lambda pair: pair[1])
     for earlier, later in pairs:
@@ -69,7 +70,7 @@ def group_families(
     if copy_of is None:
         copy_of = np.where(stream.lengths > 0, first_alike(stream), everyone)
     rows = np.flatnonzero((copy_of == everyone) & (stream.lengths >= _FEWEST_FAMILY_TOKENS))
-    sketches = Sketches(stream.take(rows), mix(without_figures(stream)))
+    sketches = Sketches(stream, rows, mix(without_figures(stream)))
     centre = list(range(len(rows)))
     members: dict[int, list[int]] = {}
     for first, second in sketches.alike_pairs(_FAMILY_SIMILARITY):

@@ -11,17 +11,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from newsloom.text.duplicates.copies import REPLY
 from newsloom.text.duplicates.repeats import SHINGLE, Repeat, ShingleIndex
 from newsloom.text.duplicates.shingles import first_alike, without_figures
 from newsloom.text.tokenize.forms import Kind
-from newsloom.text.tokenize.stream import TokenStream, occurrences, ranges
+from newsloom.text.tokenize.stream import TokenStream, marked_in_each, ranges, stretches
 from newsloom.text.tokenize.tokenizer import Tokenizer
 
 _ANY_FIGURE = "#"
 _MOST_TOKENS_SEARCHED = 4_000_000  # A larger corpus is searched through an even sample.
+_TOKENS_COMPARED = 1_000_000  # at a time
 _WITNESSES = 40  # articles read to judge one repeat
 _FEWEST_ARTICLES = 5  # Fewer may be reprints of one story.
 _LONG = 28  # tokens: more than a stock sentence
@@ -95,19 +97,27 @@ def find_passages(stream: TokenStream, texts: Sequence[str], tokenizer: Tokenize
     return _count_articles(stream, list(found.values()))
 
 
-def strip_passages(stream: TokenStream, passages: Sequence[Passage]) -> TokenStream:
+def strip_passages(
+    stream: TokenStream, passages: Sequence[Passage], in_place: bool = False
+) -> TokenStream:
     """The stream without these passages. An article that is nothing else stays whole."""
-    return stream.keep_tokens(outside_passages(stream, passages)) if passages else stream
+    return stream.keep_tokens(outside_passages(stream, passages), in_place) if passages else stream
 
 
 def outside_passages(stream: TokenStream, passages: Sequence[Passage]) -> NDArray[np.bool_]:
     """Which tokens `strip_passages` keeps."""
     keep = np.ones(len(stream.ids), dtype=bool)
     for passage, starts in zip(passages, _places(stream, passages), strict=True):
-        keep[ranges(starts, np.full(len(starts), len(passage.terms)))] = False
-    dropped = np.diff(np.searchsorted(np.flatnonzero(~keep), stream.offsets))
-    keep |= np.repeat(dropped == stream.lengths, stream.lengths)
+        _mark(keep, starts, len(passage.terms), False)
+    emptied = (marked_in_each(keep, stream.offsets) == 0) & (stream.lengths > 0)
+    for row in np.flatnonzero(emptied).tolist():
+        keep[stream.offsets[row] : stream.offsets[row + 1]] = True
     return keep
+
+
+def _mark(marks: NDArray[np.bool_], starts: NDArray[np.int64], length: int, value: bool) -> None:
+    if len(starts):
+        sliding_window_view(marks, length, writeable=True)[starts] = value
 
 
 def _shortest_credible(index: ShingleIndex, repeat: Repeat, starts: NDArray[np.int64]) -> float:
@@ -232,7 +242,7 @@ def _count_articles(stream: TokenStream, passages: list[Passage]) -> list[Passag
         length = len(passage.terms)
         apart = starts[~covered[starts] | ~covered[starts + length - 1]]
         if len(apart) >= _FEWEST_ARTICLES:
-            covered[ranges(starts, np.full(len(starts), length))] = True
+            _mark(covered, starts, length, True)
             rows = np.searchsorted(stream.offsets, starts, side="right")
             counted.append(replace(passage, n_articles=len(np.unique(rows))))
     return sorted(counted, key=lambda passage: (-passage.n_articles, passage.text))
@@ -247,15 +257,20 @@ def _places(stream: TokenStream, passages: Sequence[Passage]) -> Iterator[NDArra
     ids = defaultdict(lambda: unknown, {t: i for i, t in enumerate(stream.terms) if t in wanted})
     ids[_ANY_FIGURE] = figure
     patterns = [np.array([ids[term] for term in passage.terms]) for passage in passages]
-    tokens = without_figures(stream)[stream.ids]
-    # Look each passage up by its rarest term, whose places are all gathered in one pass.
-    frequency = occurrences(tokens, unknown + 1)
-    anchors = [int(frequency[pattern].argmin()) for pattern in patterns]
+    token_of = without_figures(stream)
+    # Terms are numbered from about the commonest, so each passage is looked up by its last term in
+    # that order. The places of all those terms are gathered in one pass.
+    anchors = [int(np.where(own == figure, -1, own).argmax()) for own in patterns]
     is_anchor = np.zeros(unknown + 1, dtype=bool)
     is_anchor[[pattern[at] for pattern, at in zip(patterns, anchors, strict=True)]] = True
-    places = np.flatnonzero(is_anchor[tokens])
-    places = places[np.argsort(tokens[places], kind="stable")]
-    anchor_terms = tokens[places].astype(np.int64)
+    is_anchor = is_anchor[token_of]
+    found = [
+        own.start + np.flatnonzero(is_anchor.take(stream.ids[own]))
+        for own in stretches(len(stream.ids))
+    ]
+    places = np.concatenate([np.empty(0, np.int64), *found])
+    places = places[np.argsort(token_of[stream.ids[places]], kind="stable")]
+    anchor_terms = token_of[stream.ids[places]].astype(np.int64)
     for pattern, at in zip(patterns, anchors, strict=True):
         low, high = np.searchsorted(anchor_terms, [pattern[at], pattern[at] + 1])
         after = np.searchsorted(stream.offsets, places[low:high], side="right")
@@ -264,4 +279,8 @@ def _places(stream: TokenStream, passages: Sequence[Passage]) -> Iterator[NDArra
             starts + len(pattern) <= stream.offsets[after]
         )
         starts = starts[inside]
-        yield starts[(tokens[starts[:, None] + np.arange(len(pattern))] == pattern).all(axis=1)]
+        matches = np.zeros(len(starts), bool)
+        for first in range(0, len(starts), step := _TOKENS_COMPARED // len(pattern) + 1):
+            runs = sliding_window_view(stream.ids, len(pattern))[starts[first : first + step]]
+            matches[first : first + step] = (token_of[runs] == pattern).all(axis=1)
+        yield starts[matches]

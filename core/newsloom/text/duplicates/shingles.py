@@ -67,8 +67,10 @@ class Sketches:
     A triple with no content word in it is grammar, which makes no two articles alike.
     """
 
-    def __init__(self, stream: TokenStream, term_hashes: NDArray[np.uint64]) -> None:
-        self._bins = np.vstack([_sketch(block, term_hashes) for block in stream.blocks()])
+    def __init__(
+        self, stream: TokenStream, rows: NDArray[np.intp], term_hashes: NDArray[np.uint64]
+    ) -> None:
+        self._bins = np.vstack([_sketch(block, term_hashes) for block in stream.blocks(rows)])
 
     def similarity(self, first: Any, second: Any) -> NDArray[np.float64]:
         """The estimated Jaccard similarity of articles, given as rows or arrays of rows."""
@@ -107,7 +109,7 @@ class Sketches:
 
 
 def _sketch(block: TokenStream, term_hashes: NDArray[np.uint64]) -> NDArray[np.uint32]:
-    tokens, content = term_hashes[block.ids], block.content[block.ids]
+    tokens, content = term_hashes.take(block.ids), block.content.take(block.ids)
     offsets, lengths = block.offsets, block.lengths
     hashes, whole = shingle_hashes(tokens, 3), whole_shingles(offsets, 3)
     short = np.flatnonzero(np.repeat(lengths < _SHORT_ARTICLE, lengths))

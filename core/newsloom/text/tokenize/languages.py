@@ -46,6 +46,8 @@ def language_of(text: str, analyser: str | None, spaced_language: str) -> str:
     if text.isascii():
         return spaced_language
     opening = text[:300]
+    if not (analyser or _LETTERS.search(unusual_characters(opening))):
+        return spaced_language
     latin = _length(_LATIN, opening)
     rest = _length(_LETTERS, opening) - latin
     if analyser:

@@ -27,7 +27,8 @@ WORD = re.compile(
 _NUMBER = re.compile(
     r"[+-]?\d+(?:[.,]\d+)*(?:st|nd|rd|th|s|k|m|b|mn|bn|mln|cr|pc|pct|bps|x|am|pm)?"
 )
-_NEVER_IN_A_WORD = "".join(set(string.punctuation) - set("'.,&$+-_"))
+_NEVER_IN_A_WORD = "".join(set(string.punctuation) - set("'.,&$+-_")) + "\0"
+EDGES = ".,'-“”‘—"  # Where these stand around a run of letters, that run is the word.
 _BLANK_OUT = bytes.maketrans(_NEVER_IN_A_WORD.encode(), b" " * len(_NEVER_IN_A_WORD))
 _LONGEST_WORD = 60
 
@@ -65,11 +66,9 @@ _ENGLISH_TERM = {
 }
 
 
-def chunks(text: str) -> list[str]:
-    """Cut a text where no word can go on, so that `WORD` need only read each distinct chunk."""
-    if text.isascii():
-        text = text.encode().translate(_BLANK_OUT).decode()
-    return text.split()
+def chunked(text: str) -> bytes:
+    """UTF-8 with spaces where no word can go on, so that `WORD` need only read distinct chunks."""
+    return text.encode().translate(_BLANK_OUT)
 
 
 class SpacedWords:

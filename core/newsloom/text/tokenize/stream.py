@@ -1,19 +1,19 @@
 """A tokenised corpus, as integer arrays."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 
 from newsloom.text.tokenize.forms import Kind
 
 # Work that needs several numbers for each token is done on this many tokens at a time.
-_BLOCK_TOKENS = 1_000_000
+_BLOCK_TOKENS = 250_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,7 +53,8 @@ class TokenStream:
         """The stream of some articles (row numbers or a mask), over the same terms."""
         index = np.asarray(rows)
         index = np.flatnonzero(index) if index.dtype == bool else index.astype(np.intp)
-        lengths, starts = self.lengths[index], self.offsets[index]
+        starts = self.offsets[index]
+        lengths = self.offsets[index + 1] - starts
         offsets = offsets_of(lengths)
         ids = np.empty(offsets[-1], np.int32)
         for own in _row_blocks(offsets):
@@ -63,43 +64,38 @@ class TokenStream:
         languages = self.article_languages[index]
         return replace(self, ids=ids, offsets=offsets, article_languages=languages)
 
-    def blocks(self) -> Iterator[Self]:
-        """The articles, a run of them at a time. Nothing is copied, and there is at least one."""
-        for own in _row_blocks(self.offsets):
-            offsets = self.offsets[own.start : own.stop + 1]
+    def blocks(self, rows: NDArray[np.intp] | None = None) -> Iterator[Self]:
+        """All the articles or some, in at least one run. Only a run at a time is ever copied."""
+        rows = np.arange(len(self)) if rows is None else rows
+        for own in _row_blocks(offsets_of(self.lengths[rows])):
+            run = rows[own]
+            if not len(run) or (np.diff(run) != 1).any():
+                yield self.take(run)
+                continue
+            offsets = self.offsets[run[0] : run[-1] + 2]
             yield replace(
                 self,
                 ids=self.ids[offsets[0] : offsets[-1]],
                 offsets=offsets - offsets[0],
-                article_languages=self.article_languages[own],
+                article_languages=self.article_languages[run],
             )
 
-    def tally(self, columns_of: Callable[[Self], NDArray[Any]], n_columns: int) -> csr_matrix:
-        """Count each article's tokens by the columns that a function gives a block's tokens.
+    def tally(
+        self,
+        columns_of: Callable[[Self], NDArray[Any]],
+        n_columns: int,
+        rows: NDArray[np.intp] | None = None,
+    ) -> Iterator[csr_matrix]:
+        """Count the tokens of each of the `blocks` by the columns that a function gives them.
 
-        The result is (n_articles, n_columns), float32. Negative columns are skipped.
+        Each result is (n_articles, n_columns), float32. Negative columns are skipped.
         """
-        # Room that is never written to takes no memory, whereas stacking blocks holds all twice.
-        data, indices = np.empty(len(self.ids), np.float32), np.empty(len(self.ids), np.int32)
-        sizes, end = [], 0
-        for block in self.blocks():
-            part = _count(columns_of(block), block.offsets, n_columns)
-            start, end = end, end + part.nnz
-            data[start:end], indices[start:end] = part.data, part.indices
-            sizes.append(np.diff(part.indptr))
-        for array in (data, indices):
-            array.resize(end, refcheck=False)
-        indptr = offsets_of(np.concatenate(sizes))
-        return csr_matrix((data, indices, indptr), shape=(len(self), n_columns))
+        return (_count(columns_of(own), own.lengths, n_columns) for own in self.blocks(rows))
 
-    def keep_tokens(self, keep: NDArray[np.bool_]) -> Self:
-        """The same articles, with only the tokens that the mask marks."""
-        dropped_before = np.searchsorted(np.flatnonzero(~keep), self.offsets)
-        return replace(self, ids=self.ids[keep], offsets=self.offsets - dropped_before)
-
-    def counts(self) -> csr_matrix:
-        """How often each term occurs in each article: (n_articles, n_terms), float32."""
-        return self.tally(lambda block: block.ids, len(self.terms))
+    def keep_tokens(self, keep: NDArray[np.bool_], in_place: bool = False) -> Self:
+        """The same articles, with only the marked tokens. `in_place` spoils this stream."""
+        ids, offsets = compacted(self.ids, self.offsets, keep, in_place)
+        return replace(self, ids=ids, offsets=offsets)
 
     def term_hashes(self) -> NDArray[np.uint64]:
         """A hash of each term that is the same in every stream, process and machine."""
@@ -117,23 +113,60 @@ def _row_blocks(offsets: NDArray[np.int64]) -> list[slice]:
     return list(map(slice, [0, *ends], ends))
 
 
+def stretches(size: int) -> list[slice]:
+    """`range(size)`, a block of tokens at a time."""
+    return [slice(start, start + _BLOCK_TOKENS) for start in range(0, size, _BLOCK_TOKENS)]
+
+
 def occurrences(values: NDArray[np.int32], size: int) -> NDArray[np.int64]:
     """`np.bincount`, which by itself would make a copy of the values at twice their size."""
     total = np.zeros(size, np.int64)
-    for start in range(0, len(values), _BLOCK_TOKENS):
-        total += np.bincount(values[start : start + _BLOCK_TOKENS], minlength=size)
+    for own in stretches(len(values)):
+        np.add.at(total, values[own], 1)
     return total
 
 
-def _count(columns: NDArray[Any], offsets: NDArray[np.int64], n_columns: int) -> csr_matrix:
-    known = columns >= 0
-    indptr = offsets - np.searchsorted(np.flatnonzero(~known), offsets)
-    indices = columns[known].astype(np.int32, copy=False)
-    counts = csr_matrix(
-        (np.ones(len(indices), np.float32), indices, indptr), shape=(len(offsets) - 1, n_columns)
-    )
-    counts.sum_duplicates()
-    return counts
+def marked_in_each(marks: NDArray[np.bool_], offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+    """How many of each article's tokens are marked."""
+    totals = np.zeros(len(offsets) - 1, np.int64)
+    for own in _row_blocks(offsets):
+        ends = offsets[own.start : own.stop + 1]
+        marked = np.flatnonzero(marks[ends[0] : ends[-1]])
+        totals[own] = np.diff(np.searchsorted(marked, ends - ends[0]))
+    return totals
+
+
+def compacted(
+    ids: NDArray[np.int32], offsets: NDArray[np.int64], keep: NDArray[np.bool_], in_place: bool
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """The `ids` and `offsets` of the tokens that are kept."""
+    offsets = offsets_of(marked_in_each(keep, offsets))
+    out, end = ids if in_place else np.empty(offsets[-1], np.int32), 0
+    for own in stretches(len(ids)):
+        kept = ids[own][keep[own]]
+        out[end : (end := end + len(kept))] = kept
+    return out[:end], offsets
+
+
+def stacked(blocks: Iterable[csr_matrix]) -> csr_matrix:
+    parts = list(blocks)
+    return parts[0] if len(parts) == 1 else vstack(parts, format="csr")
+
+
+def _count(columns: NDArray[Any], lengths: NDArray[np.int64], n_columns: int) -> csr_matrix:
+    """One sort of the cells' numbers is several times as quick as SciPy's sort of each row."""
+    kind = np.uint32 if (len(lengths) + 1) * n_columns < 2**32 else np.uint64
+    firsts = (np.arange(len(lengths) + 1) * n_columns).astype(kind)
+    cells = np.compress(columns >= 0, np.repeat(firsts[:-1], lengths) + columns.astype(kind))
+    cells.sort()
+    opens = np.ones(len(cells) + 1, bool)
+    opens[1:-1] = cells[1:] != cells[:-1]
+    bounds = np.flatnonzero(opens)
+    cells = cells.take(bounds[:-1])
+    indptr = np.searchsorted(cells, firsts)
+    indices = (cells - np.repeat(firsts[:-1], np.diff(indptr))).astype(np.int32)
+    parts = (np.diff(bounds).astype(np.float32), indices, indptr.astype(np.int32))
+    return csr_matrix(parts, shape=(len(lengths), n_columns))
 
 
 def offsets_of(lengths: NDArray[Any]) -> NDArray[np.int64]:

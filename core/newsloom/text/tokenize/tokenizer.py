@@ -1,10 +1,9 @@
 """Texts to tokens, in any language."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from time import monotonic
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,12 +14,19 @@ from newsloom.text.tokenize import languages
 from newsloom.text.tokenize.forms import CONTENT_KINDS, WORD_CLASSES, Form, Kind
 from newsloom.text.tokenize.lexicon import Lexicon
 from newsloom.text.tokenize.normalise import normalise, original_ranges
-from newsloom.text.tokenize.stream import TokenStream, occurrences
+from newsloom.text.tokenize.splitting import Placed, locate, split, split_corpus
+from newsloom.text.tokenize.stream import (
+    TokenStream,
+    compacted,
+    occurrences,
+    offsets_of,
+    ranges,
+    stretches,
+)
 
 Progress = Callable[[int, int], object]
 
 _SAMPLE = 1000  # articles whose openings decide the language
-_PROGRESS_SECONDS = 0.2
 
 
 class Token(NamedTuple):
@@ -97,15 +103,27 @@ class Tokenizer:
     def encode(self, texts: Sequence[str], progress: Progress | None = None) -> TokenStream:
         """Tokenise a corpus. `progress(done, total)` is called as it goes, and may raise."""
         tokenizer = self.resolve(texts)
-        return _encode(tokenizer, _lexicon(tokenizer), texts, progress)[0]
+        return tokenizer.join(tokenizer.split(texts, np.arange(len(texts))), len(texts), progress)
+
+    def split(self, texts: Iterable[str], rows: NDArray[np.intp]) -> Iterable[Placed]:
+        """The first half of `encode`, for the texts of some rows. The tokenizer must be resolved.
+
+        Of the settings, only `han_language` changes the words that are found.
+        """
+        return split_corpus(texts, rows, self.language, self.han_language)
+
+    def join(
+        self, splits: Iterable[Placed], n_texts: int, progress: Progress | None = None
+    ) -> TokenStream:
+        """The second half. Every row comes once, and how they are batched makes no difference."""
+        return _join(self, splits, n_texts, progress)[0]
 
     def spans(self, text: str) -> list[Token]:
         """The tokens that `encode` gives for one text, each with its place in that text."""
         tokenizer = self.resolve([text])
-        lexicon = _lexicon(tokenizer)
-        stream, absorbed = _encode(tokenizer, lexicon, [text], None)
+        stream, absorbed = _join(tokenizer, tokenizer.split([text], np.arange(1)), 1, None)
         clean = normalise(text)
-        places = list(lexicon.locate(clean, languages.analyser_for(clean, tokenizer.han_language)))
+        places = list(locate(clean, tokenizer.han_language))
         for position in reversed(absorbed):
             places[position - 1] = (places[position - 1][0], places.pop(position)[1])
         if clean != text:
@@ -123,31 +141,38 @@ def _lexicon(tokenizer: Tokenizer) -> Lexicon:
     )
 
 
-def _encode(
-    tokenizer: Tokenizer, lexicon: Lexicon, texts: Sequence[str], progress: Progress | None
+def _join(
+    tokenizer: Tokenizer, splits: Iterable[Placed], n_texts: int, progress: Progress | None
 ) -> tuple[TokenStream, list[int]]:
     """The stream, and the positions of the forms that a compound absorbed."""
-    packed, ends, found = bytearray(), [0], []
-    next_report = 0.0
-    for done, text in enumerate(texts):
-        if progress and monotonic() >= next_report:
-            progress(done, len(texts))
-            next_report = monotonic() + _PROGRESS_SECONDS
-        clean = normalise(text)
-        analyser = languages.analyser_for(clean, tokenizer.han_language)
-        read = lexicon.read(clean, analyser)
-        packed += read
-        ends.append(len(packed) // 4)
-        found.append(read and languages.language_of(clean, analyser, tokenizer.spaced_language))
+    lexicon, report = _lexicon(tokenizer), progress or (lambda done, total: None)
+    lengths, found = np.zeros(n_texts, np.int64), np.zeros(n_texts, "U5")
+    batches, done = [], 0
+    report(done, n_texts)
+    for rows, own in splits:
+        lengths[rows] = own.lengths
+        found[rows] = np.where(own.languages == "", tokenizer.spaced_language, own.languages)
+        batches.append((rows, lexicon.forms(own.words), own.ids))
+        report(done := done + len(rows), n_texts)
     lexicon.clear()
-    forms, offsets = np.frombuffer(packed, dtype=np.int32), np.array(ends, dtype=np.int64)
-    absorbed = _apply_user_words(_user_words(tokenizer), lexicon, forms, offsets)
-    if absorbed:
-        forms, offsets = np.delete(forms, absorbed), offsets - np.searchsorted(absorbed, offsets)
-    stream = _gather_terms(lexicon, forms, offsets, [language or "" for language in found])
-    if progress:
-        progress(len(texts), len(texts))
-    return stream, absorbed
+    found[lengths == 0] = ""
+
+    offsets = offsets_of(lengths)
+    forms = np.empty(offsets[-1], np.int32)
+    # Where each form first occurs. That settles a tie between two that are equally common.
+    first = np.full(len(lexicon.kinds), len(forms))
+    while batches:  # Each is let go as the whole fills up.
+        rows, form_of, ids = batches.pop()
+        places, own_forms = ranges(offsets[rows], lengths[rows]), form_of.take(ids)
+        forms[places] = own_forms
+        np.minimum.at(first, own_forms, places)
+
+    if absorbed := _apply_user_words(_user_words(tokenizer), lexicon, forms, offsets):
+        keep = np.ones(len(forms), bool)
+        keep[absorbed] = False
+        forms, offsets = compacted(forms, offsets, keep, in_place=True)
+    first = np.append(first, np.full(len(lexicon.kinds) - len(first), len(forms) + len(absorbed)))
+    return _gather_terms(lexicon, forms, first, offsets, found), absorbed
 
 
 @lru_cache(maxsize=8)
@@ -160,7 +185,8 @@ def _user_words(tokenizer: Tokenizer) -> dict[tuple[str, ...], Form]:
         for word in words:
             clean = " ".join(normalise(word).split())
             analyser = languages.analyser_for(clean, tokenizer.han_language)
-            forms = np.frombuffer(lexicon.read(clean, analyser), dtype=np.int32)
+            own = split(tokenizer.han_language, [clean])
+            forms = lexicon.forms(own.words)[own.ids]
             if lemmas := tuple(lexicon.lemmas[form] for form in forms):
                 spelling = clean.lower()
                 table[lemmas] = Form(spelling if len(lemmas) > 1 else lemmas[0], spelling, kind)
@@ -199,11 +225,15 @@ def _apply_user_words(
 
 
 def _gather_terms(
-    lexicon: Lexicon, forms: NDArray[np.int32], offsets: NDArray[np.int64], found: list[str]
+    lexicon: Lexicon,
+    forms: NDArray[np.int32],
+    first: NDArray[np.int64],
+    offsets: NDArray[np.int64],
+    found: NDArray[np.str_],
 ) -> TokenStream:
-    """Give the forms of one lemma one term, spelt as the commonest of them."""
+    """Give the forms of one lemma one term, spelt as the commonest of them. Uses up `forms`."""
     frequency = occurrences(forms, len(lexicon.kinds))
-    used = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency)]
+    used = np.lexsort((first, -frequency))[: np.count_nonzero(frequency)]
     lemmas, spellings, form_kinds = lexicon.lemmas, lexicon.spellings, lexicon.kinds
     numbers: dict[str, int] = {}
     term_of = np.zeros(len(frequency), dtype=np.int32)
@@ -215,12 +245,14 @@ def _gather_terms(
     term_of[used] = [numbers.setdefault(name, len(numbers)) for name in names]
     commonest = used[np.unique(term_of[used], return_index=True)[1]].tolist()
     kinds = [form_kinds[form] for form in commonest]
+    for own in stretches(len(forms)):
+        forms[own] = term_of.take(forms[own])
     return TokenStream(
-        ids=term_of[forms],
+        ids=forms,
         offsets=offsets,
         terms=list(numbers),
         surfaces=[spellings[form] for form in commonest],
         kinds=kinds,
         content=np.array([kind in CONTENT_KINDS for kind in kinds], dtype=bool),
-        article_languages=np.array(found, dtype=str),
+        article_languages=found,
     )
