@@ -9,8 +9,9 @@ import pandas as pd
 import psutil
 import pytest
 
-from newsloom.corpus import encodings, table
-from newsloom.corpus.cells import clean
+from newsloom.corpus import encodings, spool, table
+from newsloom.corpus.cells import texts
+from newsloom.corpus.formats import delimited, grid, records
 from newsloom.corpus.limits import LimitError
 from newsloom.corpus.read import read_articles
 from newsloom.corpus.sources import Upload
@@ -20,6 +21,7 @@ ROWS = [
     for n in range(60)
 ]
 ROWS[41]["text"] = "<p>The cranes &amp; tugs stood still.</p>"
+ROWS[50] |= {"text": "", "summary": "Only a summary of the day at the quay."}
 LINES = [json.dumps(row, ensure_ascii=False) for row in ROWS]
 TEXTS = {
     "a.jsonl": "\n".join([*LINES[:30], "", "{broken", *LINES[30:]]) + "\n",
@@ -34,8 +36,12 @@ def test_a_file_reads_the_same_in_small_parts(monkeypatch, name, encoding, end):
     file = Upload(name, (TEXTS[name].replace("\n", end) + "\x1a").encode(encoding))
     whole = read_articles(file)
     monkeypatch.setattr(encodings, "_PART_CHARACTERS", 333)
-    monkeypatch.setattr(table, "PART_CELLS", 7)
-    monkeypatch.setattr(clean, "PART_CELLS", 7)
+    for module in (table, texts, grid):
+        monkeypatch.setattr(module, "PART_CELLS", 7)
+    monkeypatch.setattr(records, "_BATCH_ROWS", 11)
+    monkeypatch.setattr(delimited, "_LARGE_BYTES", 0)
+    monkeypatch.setattr(spool, "_BLOCK", 5)
+    monkeypatch.setattr(spool, "WORTH_A_FILE", 1)
     in_parts = read_articles(file)
     assert len(whole.articles) == len(ROWS)
     assert in_parts.report == whole.report
@@ -49,6 +55,30 @@ def test_a_file_that_cannot_fit_is_refused_with_advice(tmp_path, monkeypatch, na
     (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(data))
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.jsonl", data)
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2 * len(data)))
-    with pytest.raises(LimitError, match=r"GB of memory.*a shorter period"):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=len(data) - 1))
+    with pytest.raises(LimitError, match=r"GB of memory.*several smaller files"):
         read_articles(tmp_path / name)
+
+
+def test_a_file_that_is_parsed_whole_needs_more_room(monkeypatch):
+    room = SimpleNamespace(available=2 * len(TEXTS["a.json"].encode()))
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: room)
+    assert len(read_articles(Upload("a.csv", TEXTS["a.csv"].encode())).articles) == len(ROWS)
+    with pytest.raises(LimitError, match="GB of memory"):
+        read_articles(Upload("a.json", TEXTS["a.json"].encode()))
+
+
+def test_no_room_for_temporary_files_is_named(monkeypatch, tmp_path):
+    monkeypatch.setattr(spool, "WORTH_A_FILE", 1)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+    with pytest.raises(LimitError, match=r"needs room in .*missing.*TMPDIR"):
+        read_articles(Upload("a.jsonl", TEXTS["a.jsonl"].encode()))
+
+
+def test_a_reading_leaves_no_temporary_file(monkeypatch, tmp_path):
+    monkeypatch.setattr(spool, "WORTH_A_FILE", 1)
+    monkeypatch.setattr(delimited, "_LARGE_BYTES", 0)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    reading = read_articles(Upload("a.csv", TEXTS["a.csv"].encode()))
+    assert not list(tmp_path.iterdir())
+    assert reading.articles["text"][3] == ROWS[3]["text"].strip()

@@ -8,6 +8,7 @@ import pandas as pd
 
 from newsloom.arrays import Ints
 from newsloom.corpus.articles import full_texts
+from newsloom.corpus.long_texts import sizes
 from newsloom.runs.settings import Settings
 from newsloom.text.duplicates.passages import outside_passages
 from newsloom.text.explain import explain_word
@@ -26,7 +27,7 @@ class WordPreview:
     def __init__(self, articles: pd.DataFrame, settings: Settings) -> None:
         self.settings, self.total = settings, len(articles)
         order = np.random.default_rng(0).permutation(self.total)[:MOST_ARTICLES]
-        characters = articles["text"].str.len().to_numpy()[order].cumsum()
+        characters = sizes(articles["text"])[order].cumsum()
         self.rows: Ints = np.sort(order[: np.searchsorted(characters, MOST_CHARACTERS) + 1])
         texts = full_texts(articles.iloc[self.rows])
         self._prepared = prepare(texts, settings.tokenizer(), settings.restored_passages)

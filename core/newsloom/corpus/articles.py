@@ -13,6 +13,8 @@ import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Bools, Ints
+from newsloom.corpus.long_texts import encoded, sizes, stacked
+from newsloom.memory import let_go
 
 CORE_COLUMNS = ("id", "title", "text", "label", "date", "source", "original_title", "original_text")
 POLARITIES = ("positive", "negative", "neutral")
@@ -24,7 +26,8 @@ ORIGINAL_LABEL = "original_label"
 
 # An id that is already taken becomes "id~2", "id~3" and so on.
 _SUFFIX = re.compile(r"~[0-9]+$")
-_BATCH_CHARACTERS = 4_000_000
+_BATCH_BYTES = 4_000_000
+_BATCH_ROWS = 500
 NO_DAY = int(np.iinfo(np.int64).min)
 _DAY, _ZONE_STEP = 86_400, 900  # seconds; all time zones are whole quarter hours apart
 
@@ -60,22 +63,27 @@ def extra_columns(articles: pd.DataFrame) -> list[str]:
 
 def full_texts(articles: pd.DataFrame) -> list[str]:
     """Each article's title and text as one string."""
-    return ((articles["title"] + "\n").fillna("") + articles["text"]).tolist()
+    return _joined(articles).tolist()
+
+
+def _joined(articles: pd.DataFrame) -> pd.Series:
+    return (articles["title"] + "\n").fillna("") + articles["text"]
 
 
 def in_batches(
     articles: pd.DataFrame, times: int = 1, only: Bools | None = None
 ) -> Iterator[pd.DataFrame]:
-    """Runs of articles with a few million characters each, or some `times` that many.
+    """Runs of articles with a few million bytes each, or some `times` that many.
 
     A step that works through these never copies all of the text, even if it wants `only` some.
     """
     rows = np.arange(len(articles)) if only is None else np.flatnonzero(only)
-    lengths = articles["text"].str.len().to_numpy(np.int64)[rows]
-    starts = np.flatnonzero(np.diff(lengths.cumsum() // (times * _BATCH_CHARACTERS), prepend=-1))
+    lengths = sizes(articles["text"])[rows]
+    starts = np.flatnonzero(np.diff(lengths.cumsum() // (times * _BATCH_BYTES), prepend=-1))
     for start, end in pairwise([*starts.tolist(), len(rows)]):
         batch = articles.iloc[rows[start] : rows[end - 1] + 1]
         yield batch if len(batch) == end - start else batch.iloc[rows[start:end] - rows[start]]
+        let_go()
 
 
 class FullTexts(Sequence[str]):
@@ -84,6 +92,7 @@ class FullTexts(Sequence[str]):
     def __init__(self, articles: pd.DataFrame) -> None:
         self._articles = articles[["title", "text"]]
         self._titles, self._texts = articles["title"].array, articles["text"].array
+        self._read = 0
 
     def __len__(self) -> int:
         return len(self._texts)
@@ -96,19 +105,27 @@ class FullTexts(Sequence[str]):
         return map(self.__getitem__, rows)
 
     def __getitem__(self, row: Any) -> Any:
+        self._read += 1
+        if self._read % _BATCH_ROWS == 0:
+            let_go()
         title = self._titles[row]
         return f"{title}\n{self._texts[row]}" if isinstance(title, str) else self._texts[row]
 
 
 def headlines(articles: pd.DataFrame, length: int = 90) -> pd.Series:
     """Each article's title, or else the start of its text, on one line."""
-    start = articles["title"].fillna(articles["text"].str.slice(0, length + 1))
+    untitled = articles["title"].isna().to_numpy()
+    start = articles["title"].copy()
+    if untitled.any():
+        batches = in_batches(articles[["text"]], only=untitled)
+        start[untitled] = pd.concat([own["text"].str.slice(0, length + 1) for own in batches]).array
     line = start.str.slice(0, length).str.replace(r"\s+", " ", regex=True)
     return line.where(start.str.len() <= length, line + "…")
 
 
 def _digests(articles: pd.DataFrame) -> Iterator[bytes]:
-    return (hashlib.sha256(text.encode()).digest() for text in FullTexts(articles))
+    for batch in in_batches(articles[["title", "text"]]):
+        yield from (hashlib.sha256(text).digest() for text in encoded(_joined(batch)))
 
 
 def fingerprints(articles: pd.DataFrame) -> Ints:
@@ -160,10 +177,10 @@ def merge_articles(existing: pd.DataFrame, *new: pd.DataFrame) -> Merge:
     day, unless another time zone would explain that. It then only fills that row's gaps and
     updates its label. Any other row is added, under a numbered id if its own is taken.
     """
-    rows = pd.concat([existing, *new], ignore_index=True)
-    sizes, home = [len(table) for table in (existing, *new)], np.arange(len(rows))
-    if np.count_nonzero(sizes) > 1:
-        home[:] = repeated_rows(identities(rows), sizes)
+    rows = stacked([existing, *new])
+    lengths, home = [len(table) for table in (existing, *new)], np.arange(len(rows))
+    if np.count_nonzero(lengths) > 1:
+        home[:] = repeated_rows(identities(rows), lengths)
     kept = home == np.arange(len(rows))
     repeats = rows[~kept].set_axis(home[~kept].tolist())
     articles = rows[kept]
@@ -182,17 +199,17 @@ def merge_articles(existing: pd.DataFrame, *new: pd.DataFrame) -> Merge:
     )
 
 
-def repeated_rows(rows: pd.DataFrame, sizes: list[int]) -> Ints:
+def repeated_rows(rows: pd.DataFrame, lengths: list[int]) -> Ints:
     """For each row, the position of the earlier table's row that it repeats, or else its own.
 
-    `rows` are the `identities` of several tables, end to end, and `sizes` the tables' lengths.
+    `rows` are the `identities` of several tables, end to end, and `lengths` the tables'.
     """
     home = np.arange(len(rows))
     shared = np.flatnonzero(rows.duplicated(["stem", "fingerprint"], keep=False))
     suspects = rows.iloc[shared]
     keys = zip(suspects["stem"].tolist(), suspects["fingerprint"].tolist(), strict=True)
     times = suspects["day"].tolist()
-    tables = np.searchsorted(np.cumsum(sizes), shared, side="right").tolist()
+    tables = np.searchsorted(np.cumsum(lengths), shared, side="right").tolist()
 
     groups: dict[tuple[str, int], dict[int, list[tuple[int, int]]]] = defaultdict(dict)
     for key, table, position, time in zip(keys, tables, shared.tolist(), times, strict=True):

@@ -10,6 +10,7 @@ from itertools import chain, islice, pairwise
 
 import chardet
 
+from newsloom.corpus import limits
 from newsloom.corpus.report import MAX_LISTED, some
 from newsloom.errors import NewsloomError
 
@@ -20,6 +21,8 @@ _SAMPLE_WORDS = 20_000
 # A few bad bytes are damage. More than this share of the characters means another encoding.
 _MAX_BAD_SHARE = 0.02
 _PART_CHARACTERS = 1_000_000
+# A text that is parsed in one piece takes at least this many times its bytes in memory.
+_TIMES_WHEN_WHOLE = 4
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Decoded:
     """
 
     parts: Callable[[], Iterator[str]]
+    size: int  # in bytes
     line_ends: int
     encoding: str
     notes: list[str]
@@ -38,6 +42,7 @@ class Decoded:
     @property
     def text(self) -> str:
         """All of it at once."""
+        limits.check_room(self.size * _TIMES_WHEN_WHOLE, "this file")
         return "".join(self.parts())
 
     def lines(self) -> Iterator[str]:
@@ -68,7 +73,7 @@ def decode(data: bytes, encoding: str | None) -> Decoded:
     if next(parts(), "").count("\0", 0, 1000) > 20:
         raise NewsloomError("It is not text. If it should be, name its encoding.", _HINT)
     name = codecs.lookup(encoding).name.replace("_", "-").removesuffix("-sig")
-    return Decoded(parts, line_ends, name, notes)
+    return Decoded(parts, len(data), line_ends, name, notes)
 
 
 def _line_ends(parts: Iterator[str]) -> int:

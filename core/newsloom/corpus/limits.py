@@ -19,10 +19,6 @@ MAX_COLUMNS = 2_000
 MAX_CELLS = 200_000_000
 MAX_ARTICLE_CHARACTERS = 2_000_000
 
-# These hold little but text, and reading one takes at least this many times its size in memory.
-_ALL_TEXT = (".csv", ".tsv", ".tab", ".psv", ".json", ".jsonl", ".ndjson", ".txt")
-_TIMES_ITS_SIZE = 3
-
 
 class LimitError(NewsloomError):
     """Input past a stated limit. It stops the whole reading, where a bad file is only skipped."""
@@ -40,14 +36,13 @@ def within_memory() -> Iterator[None]:
         ) from None
 
 
-def check_room(size: int, suffix: str, name: str) -> None:
-    """Refuse a file of `size` bytes that cannot fit in memory, before it is read or unpacked."""
-    needed = size * (_TIMES_ITS_SIZE if suffix in _ALL_TEXT else 1)
+def check_room(needed: int, name: str) -> None:
+    """Refuse what would take more bytes than are free in memory, before it is read or unpacked."""
     if needed > (free := psutil.virtual_memory().available):
         raise LimitError(
             f"Reading {name} needs at least {needed / 1e9:,.1f} GB of memory, and "
-            f"{free / 1e9:,.1f} GB is free. Close other programs, or save a shorter period or "
-            "fewer columns and load that."
+            f"{free / 1e9:,.1f} GB is free. Close other programs, or save it as several "
+            "smaller files, which are read one at a time."
         )
 
 

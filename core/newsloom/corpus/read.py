@@ -23,6 +23,7 @@ from newsloom.corpus.cells.labels import load_labels, map_labels, normalise_labe
 from newsloom.corpus.cells.texts import read_texts
 from newsloom.corpus.formats.records import frame_table
 from newsloom.corpus.load import Loaded, load_tables
+from newsloom.corpus.long_texts import encoded
 from newsloom.corpus.options import Columns, ReadOptions
 from newsloom.corpus.report import (
     MAX_LISTED,
@@ -216,11 +217,11 @@ def _split_question(table: Table, doubt: str) -> Question:
     return Question("split", table.name, "", {}, message, '--article-start "LINE" or --article-end')
 
 
-def _as_written(articles: pd.DataFrame) -> Iterator[tuple[str, ...]]:
+def _as_written(articles: pd.DataFrame) -> Iterator[tuple[bytes, ...]]:
     """Each title and text before cleaning. In batches, so that the corpus is never copied whole."""
     for batch in in_batches(articles):
         parts = (batch[f"original_{part}"].fillna(batch[part]) for part in ("title", "text"))
-        yield from zip(*(part.fillna("").tolist() for part in parts), strict=True)
+        yield from zip(*(encoded(part.fillna("")) for part in parts), strict=True)
 
 
 def _count_copies(

@@ -71,7 +71,6 @@ class Opener:
 
     def _upload(self, upload: Upload) -> Iterator[File]:
         limits.check(len(upload.data), limits.MAX_FILE_BYTES, "bytes", upload.name)
-        limits.check_room(len(upload.data), _suffix(upload.name), upload.name)
         container, *inside = upload.name.removeprefix("./").lstrip("/").split("/")
         if not inside:
             yield from self._open(_file(upload.name, upload.data))
@@ -94,7 +93,7 @@ class Opener:
         try:
             size = path.stat().st_size
             limits.check(size, limits.MAX_FILE_BYTES, "bytes", name)
-            limits.check_room(size, _suffix(name), name)
+            limits.check_room(size, name)
             yield from self._open(_file(name, path.read_bytes(), container, folder))
         except OSError as error:
             self._skip(name, f"It cannot be opened: {error.strerror}.")
@@ -130,7 +129,7 @@ class Opener:
         with gzip.open(io.BytesIO(file.data)) as stream:
             while chunk := stream.read(_CHUNK_BYTES):
                 self._count(len(chunk), packed, file)
-                limits.check_room(data.tell() + len(chunk), suffix, file.name)
+                limits.check_room(data.tell() + len(chunk), file.name)
                 data.write(chunk)
         return replace(file, data=data.getvalue(), suffix=suffix)
 
@@ -143,7 +142,7 @@ class Opener:
         ]
         for path, entry in sorted(members, key=_order):
             name = f"{file.name}/{path}"
-            limits.check_room(entry.file_size, _suffix(name), name)
+            limits.check_room(entry.file_size, name)
             try:
                 with archive.open(entry) as stream:
                     # Asking for the declared size stops a member that lies about it.

@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 import pandas as pd
+import pyarrow as pa
 
+from newsloom.corpus.long_texts import as_column, sizes
 from newsloom.corpus.options import Columns
+from newsloom.corpus.spool import spooled
 
 PART_CELLS = 2000  # Making or cleaning a column copies it several times, so it is done in parts.
 
@@ -67,9 +70,8 @@ class Table:
     def sample(self, column: str, size: int = 200) -> list[str]:
         """Some of a column's filled cells, from top to bottom."""
         cells = self.cells[column]
-        positions = (cells != "").to_numpy().nonzero()[0]
-        # One by one, because taking them together would first join all of the column's parts.
-        return [cells.iloc[at] for at in positions[:: max(1, math.ceil(len(positions) / size))]]
+        [positions] = sizes(cells).nonzero()
+        return cells.iloc[positions[:: max(1, math.ceil(len(positions) / size))]].tolist()
 
 
 def storable(text: str) -> str:
@@ -103,7 +105,12 @@ def string_column(cells: Iterable[str]) -> pd.Series:
     """Cells as a compact column, without the spaces around them."""
     stream = iter(cells)
     parts = [_stripped(part) for part in iter(lambda: list(islice(stream, PART_CELLS)), [])]
-    return pd.concat(parts or [_stripped([])], ignore_index=True)
+    return joined(parts or [_stripped([])])
+
+
+def joined(parts: Sequence[pd.Series]) -> pd.Series:
+    """Columns of strings end to end, with nothing copied."""
+    return as_column(pa.array(pd.concat(parts, ignore_index=True)))
 
 
 def _stripped(cells: list[str]) -> pd.Series:
@@ -111,7 +118,7 @@ def _stripped(cells: list[str]) -> pd.Series:
         column = pd.Series(cells, dtype="str")
     except UnicodeEncodeError:
         column = pd.Series([storable(cell) for cell in cells], dtype="str")
-    return column.str.strip()
+    return spooled(column.str.strip())
 
 
 def unique_names(names: Iterable[str], reserved: Iterable[str] = ()) -> list[str]:

@@ -18,14 +18,14 @@ from newsloom.answers.stories import finding
 from newsloom.answers.topic_division import standing_edits
 from newsloom.answers.topics import EDITS as TOPIC_EDITS
 from newsloom.arrays import Ints
-from newsloom.corpus.articles import full_texts
+from newsloom.corpus.articles import FullTexts
 from newsloom.export.unpacking import MEMBER
 from newsloom.runs.models import Models
 from newsloom.runs.results import Batch, Results, first_of_each_group
 from newsloom.runs.run import Run
 from newsloom.runs.word_counter import PAIR_COLUMNS
 from newsloom.storage import files, layout, matching
-from newsloom.storage.imports import write_texts
+from newsloom.storage.import_texts import write_record
 from newsloom.storage.store import Store
 from newsloom.storage.table import ArticleTable
 from newsloom.training.job import Job
@@ -84,15 +84,12 @@ def _rewrite_articles(
         rows, row, here = rows[row >= 0].reset_index(drop=True), row[row >= 0], row >= 0
         folder = entry.folder if len(rows) else None
         if folder:
-            texts = files.read_table(store.import_log.path(entry, "articles.parquet"))
-            texts = texts[here].reset_index(drop=True)
+            texts = store.import_log.texts(entry)[here].reset_index(drop=True)
             replaced = rows["fingerprint"].to_numpy() != table.fingerprints[row]
-            present = table.frame[_TEXT_COLUMNS].iloc[row[replaced]]
-            texts.loc[replaced, _TEXT_COLUMNS] = present.set_axis(texts.index[replaced])
+            present = table.frame[_TEXT_COLUMNS].iloc[row[replaced]].set_axis(texts.index[replaced])
+            texts = pd.concat([texts[~replaced], texts[replaced].assign(**present)]).sort_index()
             rows["fingerprint"] = table.fingerprints[row]
-            write_texts(
-                files.make_private_folder(target / "imports" / folder) / "articles.parquet", texts
-            )
+            write_record(files.make_private_folder(target / "imports" / folder), texts)
         if len(rows) or not len(here):
             request: dict[str, object] = entry.request | {"paths": []}
             entries.append(asdict(replace(entry, folder=folder, request=request)))
@@ -144,8 +141,8 @@ def _rewrite_run(job: Job, table: ArticleTable, target: Path) -> set[str] | None
     gone_terms, gone_words = set(words["terms"][gone]), set(words["words"][gone])
     words.loc[gone, "terms"] = [f"(removed {column})" for column in np.flatnonzero(gone)]
     words.loc[gone, "words"] = "(removed)"
-    texts = pd.Series(full_texts(table.frame) if counter.left_out else [], dtype="str")
-    passages = [own for own in counter.left_out if texts.str.contains(own.text, regex=False).any()]
+    texts = FullTexts(table.frame)
+    passages = [own for own in counter.left_out if any(own.text in text for text in texts)]
     replace(counter, left_out=passages).with_vocabulary(words).save(target / "models")
 
     rows = results.rows.iloc[kept]

@@ -18,6 +18,7 @@ from newsloom.export.verify import verify_run
 from newsloom.runs.run import Run
 from newsloom.storage import files, layout, matching
 from newsloom.storage.database import Database
+from newsloom.storage.import_texts import read_texts, write_copy
 from newsloom.storage.imports import FOLDER_NAME, Import, Imports
 from newsloom.storage.migration import migrate
 from newsloom.storage.store import Store
@@ -55,6 +56,8 @@ def unpack(source: Path | IO[bytes], folder: Path) -> None:
             _extract(source, draft)
             _build_database(draft)
             _verify(Store(draft))
+            for own in draft.glob("imports/import-*"):
+                write_copy(own, read_texts([own]))
         except files.DiskError:
             raise
         except _MALFORMED as error:

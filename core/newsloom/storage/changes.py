@@ -16,7 +16,6 @@ from newsloom.corpus.table import Table, storable, unique_names
 from newsloom.errors import NewsloomError
 from newsloom.storage import matching
 from newsloom.storage.database import AMONG, Session, listed
-from newsloom.storage.files import read_table
 from newsloom.storage.imports import Import, ImportKind, Imports, Outcome, new_rows, now
 from newsloom.storage.labels import Meanings
 from newsloom.storage.originals import Request
@@ -97,7 +96,7 @@ def request_of(imports: Imports, entry: Import) -> Request:
         options = ReadOptions(**entry.request["options"])
         return replace(Request.recall(kept), options=options, columns=entry.request["columns"])
 
-    texts = read_table(imports.path(entry, "articles.parquet"))
+    texts = imports.texts(entry)
     with imports.database.reading() as session:
         rows = matching.rows_of_import(session, entry.number)
         marks = rows.dropna(subset="mark").drop_duplicates("mark").assign(number=entry.number)

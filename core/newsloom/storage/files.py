@@ -199,8 +199,7 @@ def read_table(*paths: Path) -> pd.DataFrame:
     return table
 
 
-def write_table(path: Path, table: pd.DataFrame, group_rows: int | None = None) -> None:
-    """Groups of `group_rows` rows can be read by themselves."""
+def write_table(path: Path, table: pd.DataFrame) -> None:
     arrow = pa.Table.from_pandas(table, preserve_index=False)
     with whole(path) as draft, draft.open("wb") as file:
-        pq.write_table(arrow, file, group_rows, write_page_checksum=True)
+        pq.write_table(arrow, file, write_page_checksum=True)

@@ -14,24 +14,21 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Ints
-from newsloom.corpus.articles import LABEL_COLUMNS, ORIGINAL_LABEL, full_texts, identities
+from newsloom.corpus.articles import full_texts, identities
 from newsloom.corpus.cells.labels import written_labels
 from newsloom.corpus.report import Report, counted, some
-from newsloom.corpus.table import unique_names
 from newsloom.errors import NewsloomError
 from newsloom.storage import files
 from newsloom.storage.database import AMONG, Database, Part, Session, listed
+from newsloom.storage.import_texts import read_texts, write_copy, write_record
 from newsloom.storage.originals import Request
 
 # A file of labels and a typed correction only change articles that another import brought.
 ImportKind = Literal["articles", "labels", "correction"]
 FOLDER_NAME = re.compile(r"import-[0-9a-f]{16}")
-# Texts are stored in groups of about this size, so that a few can be read without the rest.
-_GROUP_CHARACTERS = 250_000
 
 
 def now() -> str:
@@ -158,6 +155,10 @@ class Imports:
     def path(self, entry: Import, name: str) -> Path:
         return self.folder / str(entry.folder) / name
 
+    def texts(self, entry: Import) -> pd.DataFrame:
+        """All that an import's rows hold but their ids and labels."""
+        return read_texts([self.folder / str(entry.folder)])
+
     @contextmanager
     def changing(
         self, articles: pd.DataFrame | None = None, request: Request | None = None
@@ -175,7 +176,8 @@ class Imports:
         name = f"import-{uuid.uuid4().hex[:16]}"
         with files.whole(files.make_private_folder(self.folder) / name) as draft:
             draft.mkdir(0o700)
-            write_texts(draft / "articles.parquet", articles)
+            write_record(draft, articles)
+            write_copy(draft, articles)
             if request:
                 request.keep(draft / "files.zip")
         return name
@@ -212,18 +214,6 @@ class Imports:
                 removed,
             ).drop_duplicates("fingerprint")
             for folder, own in rows.groupby("folder"):
-                with files.open_table(self.folder / str(folder) / "articles.parquet") as file:
-                    size = file.metadata.row_group(0).num_rows
-                    groups, group = np.unique(own["position"] // size, return_inverse=True)
-                    part = file.read_row_groups(groups.tolist(), ["title", "text"])
-                    part = part.take(group * size + own["position"].to_numpy() % size).to_pandas()
+                part = read_texts([self.folder / str(folder)]).iloc[own["position"]]
                 found |= zip(own["fingerprint"].tolist(), full_texts(part), strict=True)
         return pd.Series(found, dtype=object)
-
-
-def write_texts(path: Path, articles: pd.DataFrame) -> None:
-    """All of the articles but their ids and labels, which the database holds."""
-    texts = articles.drop(columns=["id", "label", ORIGINAL_LABEL], errors="ignore")
-    texts = texts.set_axis(unique_names(texts.columns, LABEL_COLUMNS.values()), axis="columns")
-    size = max(int(texts["text"].str.len().sum()), 1)
-    files.write_table(path, texts, max(_GROUP_CHARACTERS * len(texts) // size, 1))

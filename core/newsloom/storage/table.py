@@ -25,7 +25,8 @@ from newsloom.corpus.articles import (
 )
 from newsloom.errors import NewsloomError
 from newsloom.storage.database import Database, Session
-from newsloom.storage.files import DamageError, read_table
+from newsloom.storage.files import DamageError
+from newsloom.storage.import_texts import read_texts
 from newsloom.storage.labels import KINDS, Kind, Labels, Meanings, by_row
 
 INVENTED = "invented"
@@ -62,8 +63,8 @@ class ArticleTable:
             folders = session.column(
                 "SELECT folder FROM imports WHERE folder NOT NULL AND NOT removed ORDER BY number"
             )
-            paths = [imports / folder / "articles.parquet" for folder in folders]
-            texts = read_table(*paths) if paths else empty_articles().drop(columns=["id", "label"])
+            paths = [imports / folder for folder in folders]
+            texts = read_texts(paths) if paths else empty_articles().drop(columns=["id", "label"])
         self._marks = rows[rows["mark"].notna() & (rows["row"] >= 0)]
         rows = rows[rows["kind"] != "labels"].reset_index(drop=True)
         if len(rows) != len(texts):

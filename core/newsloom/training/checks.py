@@ -5,6 +5,7 @@ from itertools import pairwise
 import pandas as pd
 import psutil
 
+from newsloom.corpus import long_texts
 from newsloom.corpus.articles import full_texts
 from newsloom.errors import NewsloomError
 from newsloom.models.training import MOST_ARTICLES, check_whole
@@ -63,14 +64,14 @@ def _check_words(settings: Settings, articles: pd.DataFrame) -> None:
 
 
 def _check_memory(settings: Settings, articles: pd.DataFrame) -> None:
-    sizes, characters = settings.layer_sizes, int(articles["text"].str.len().sum())
+    sizes, characters = settings.layer_sizes, int(long_texts.sizes(articles["text"]).sum())
     learning = len(articles) if settings.epochs else min(len(articles), MOST_ARTICLES)
     words = min(settings.max_words, characters // 2)
     weights = sum(below * above for below, above in pairwise((words, *sizes)))
     batch = min(settings.batch_size, learning) * (min(words, 4000) + max(sizes))
     floats = 3 * weights + 3 * learning * max(sizes) + 8 * batch + 2 * len(articles) * sizes[-1]
     for_models = 4 * (floats + 6 * sizes[-1] ** 2)
-    for_texts = _TIMES_THE_TEXT * articles["text"].array.nbytes
+    for_texts = _TIMES_THE_TEXT * characters
     if (needed := for_models + for_texts) > (free := psutil.virtual_memory().available):
         advice = (
             "Make a project of a shorter period"

@@ -14,8 +14,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from newsloom.corpus.table import PART_CELLS
-
 BLOCK_TAGS = frozenset(
     """article aside blockquote body br center dd div dl dt figcaption figure footer h1 h2 h3 h4 h5
     h6 head header hr html li main nav ol p pre section table tbody td tfoot th thead title tr
@@ -77,12 +75,6 @@ def clean_text(text: str) -> str:
 
 def clean_column(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
     """The cleaned cells, missing where no text is left, and the originals of those that changed."""
-    starts = range(0, max(len(cells), 1), PART_CELLS)
-    parts = [_clean_part(cells.iloc[start : start + PART_CELLS]) for start in starts]
-    return pd.concat([part[0] for part in parts]), pd.concat([part[1] for part in parts])
-
-
-def _clean_part(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
     if _matching(cells, "\r").any():
         cells = cells.str.replace(r"\r\n?", "\n", regex=True)
     suspects = cells[_matching(cells, _SUSPECT)]

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -14,12 +14,14 @@ from newsloom.corpus.formats.document import Row
 from newsloom.corpus.formats.grid import find_header, find_table, is_value
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.report import some
+from newsloom.corpus.spool import Spool
 from newsloom.corpus.table import Table
 from newsloom.errors import NewsloomError
 
 # Of two that fit equally, the earlier wins: commas also stand in numbers and sentences.
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 200
+_LARGE_BYTES = 60_000_000
 _ONE_COLUMN = "\x1f"
 _ROWS_IN_A_CELL = "Check for a stray quote, as one cell seems to hold whole rows"
 
@@ -36,14 +38,14 @@ class Dialect:
     quote: str = '"'
 
 
-def split_lines(text: Decoded, name: str) -> list[str]:
+def split_lines(text: Decoded, name: str) -> Sequence[str]:
     """The lines of a text, without the empty one after the last line end."""
     # A cell may hold many lines, so this only stops what could never be a table within limits.
     limits.check(text.line_ends, limits.MAX_ROWS * 20, "lines", name)
-    return list(text.lines())
+    return (Spool if text.size > _LARGE_BYTES else list)(text.lines())
 
 
-def find_dialect(lines: list[str]) -> Dialect:
+def find_dialect(lines: Sequence[str]) -> Dialect:
     """The separator that gives a familiar header, or else the most regular rows."""
     dialects = [dialect for separator in _SEPARATORS if (dialect := _try(lines, separator))]
     best = max(dialects, key=lambda dialect: (dialect.named, dialect.regular), default=Dialect())
@@ -53,11 +55,11 @@ def find_dialect(lines: list[str]) -> Dialect:
     return best
 
 
-def read_delimited(name: str, lines: list[str], options: ReadOptions) -> Table:
+def read_delimited(name: str, lines: Sequence[str], options: ReadOptions) -> Table:
     """The table in a delimited file."""
-    separator = options.separator
+    separator, held = options.separator, Spool if isinstance(lines, Spool) else list
     if hint := re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0], re.IGNORECASE):
-        separator, lines = separator or hint[1], lines[1:]
+        separator, lines = separator or hint[1], held(islice(lines, 1, None))
     if separator is None:
         dialect = find_dialect(lines)
     elif len(separator) == 1 and separator not in '"\n\r':
@@ -66,22 +68,23 @@ def read_delimited(name: str, lines: list[str], options: ReadOptions) -> Table:
         raise NewsloomError(f'The separator must be one character, and "{separator}" is not.')
 
     dialect = _single_quoted(lines, dialect) or dialect
-    grid: list[Row] = []
     doubts: dict[str, list[str]] = {}
-    for row, doubt in _rows(lines, dialect):
-        if len(row) > dialect.width > 1 and len(joined := _rejoined(row, dialect)) == dialect.width:
-            row, doubt = joined, "A separator inside a sentence was read as text"
-        grid.append(row)
-        if doubt:
-            doubts.setdefault(doubt, []).append(f"row {len(grid)}")
-        if len(grid) > limits.MAX_ROWS:
-            break
-    table = find_table(name, grid, options.header)
+
+    def mended() -> Iterator[Row]:
+        for number, (row, doubt) in enumerate(_rows(lines, dialect), 1):
+            is_long = len(row) > dialect.width > 1
+            if is_long and len(joined := _rejoined(row, dialect)) == dialect.width:
+                row, doubt = joined, "A separator inside a sentence was read as text"
+            if doubt:
+                doubts.setdefault(doubt, []).append(f"row {number}")
+            yield row
+
+    table = find_table(name, held(islice(mended(), limits.MAX_ROWS + 1)), options.header)
     table.notes += [f"{doubt}: {some(rows)}." for doubt, rows in doubts.items()]
     return table
 
 
-def _single_quoted(lines: list[str], dialect: Dialect) -> Dialect | None:
+def _single_quoted(lines: Sequence[str], dialect: Dialect) -> Dialect | None:
     """The dialect with ' for its quote, if only that explains the file. Headlines use it too."""
     sample = "\n".join(lines[:_SAMPLE_ROWS])
     for separator in dict.fromkeys(dialect.separator + _SEPARATORS):
@@ -100,7 +103,7 @@ def _single_quoted(lines: list[str], dialect: Dialect) -> Dialect | None:
     return None
 
 
-def _try(lines: list[str], separator: str) -> Dialect | None:
+def _try(lines: Sequence[str], separator: str) -> Dialect | None:
     first = next((line for line in lines[:_SAMPLE_ROWS] if separator in line), None)
     if first is None:
         return None
@@ -134,7 +137,7 @@ def _try(lines: list[str], separator: str) -> Dialect | None:
     return None
 
 
-def _rows(lines: list[str], dialect: Dialect) -> Iterator[tuple[Row, str | None]]:
+def _rows(lines: Sequence[str], dialect: Dialect) -> Iterator[tuple[Row, str | None]]:
     """Each row, with a remark if its quotes were not as CSV has them."""
     csv.field_size_limit(2**31 - 1)
     stray = "A stray quote was read as text"
@@ -159,7 +162,7 @@ def _rows(lines: list[str], dialect: Dialect) -> Iterator[tuple[Row, str | None]
             start += 1
 
 
-def _are_whole_rows(lines: list[str], dialect: Dialect) -> bool:
+def _are_whole_rows(lines: Sequence[str], dialect: Dialect) -> bool:
     """Whether what CSV reads as one row of several lines is a whole row on every line."""
     rows = (_split_leniently(line, dialect.separator) for line in lines if line)
     return dialect.width > 1 and all(

@@ -6,13 +6,15 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from statistics import median
 
+import pandas as pd
+
 from newsloom.corpus import limits
 from newsloom.corpus.cells.column_names import is_named
 from newsloom.corpus.cells.columns import count_words, is_number
 from newsloom.corpus.cells.date_spellings import is_date
 from newsloom.corpus.cells.label_spellings import to_polarity
 from newsloom.corpus.formats.document import Row
-from newsloom.corpus.table import Table, frame, string_column
+from newsloom.corpus.table import PART_CELLS, Table, frame, joined, string_column
 
 _HEAD_ROWS = 200
 _HEAD_COLUMNS = 60
@@ -36,14 +38,17 @@ _MAX_MERGED_WORDS = 6
 
 
 def find_table(
-    name: str, grid: list[Row], header: bool | None, merged: Iterable[tuple[range, int]] = ()
+    name: str, grid: Sequence[Row], header: bool | None, merged: Iterable[tuple[range, int]] = ()
 ) -> Table:
     """The table in a sheet or a delimited file, whose rows may differ in length.
 
     `merged` gives the rows and the column of each cell that spans several rows.
     """
     limits.check(len(grid), limits.MAX_ROWS, "rows", name)
-    counts = [_filled(row) for row in grid]
+    counts, cell_counts = [], []
+    for row in grid:
+        counts.append(_filled(row))
+        cell_counts.append(len(row))
     used = [index for index, count in enumerate(counts) if count]
     if not used:
         return Table(name, frame([], [], []))
@@ -67,11 +72,11 @@ def find_table(
     reasons |= dict.fromkeys(_notes(grid, counts, body, repeats, names), "a title or a note")
     reasons |= dict.fromkeys(repeats, "the header again")
 
-    lengths = Counter(len(grid[index]) for index in body if index not in reasons)
+    lengths = Counter(cell_counts[index] for index in body if index not in reasons)
     width = len(names) or max(lengths, key=lambda length: (lengths[length], length), default=0)
     limits.check_shape(len(body), width, name)
     for index in body:
-        if len(grid[index]) > width and index not in reasons and _filled(grid[index][width:]):
+        if cell_counts[index] > width and index not in reasons and _filled(grid[index][width:]):
             reasons[index] = f"more cells than the table's {width} columns (check its quotes)"
     kept = [index for index in body if index not in reasons]
     for span, at in merged:
@@ -80,12 +85,13 @@ def find_table(
             for index in span if count_words(cell) <= _MAX_MERGED_WORDS else ():
                 grid[index][at] = cell
 
-    rows = [grid[index] for index in kept]
-    columns = [
-        (written, string_column([row[at] if at < len(row) else "" for row in rows]))
-        for at, written in enumerate(names or [""] * width)
-    ]
-    columns = [(written, cells) for written, cells in columns if written or (cells != "").any()]
+    parts: list[list[pd.Series]] = [[] for _ in range(width)]
+    for start in range(0, max(len(kept), 1), PART_CELLS):
+        rows = [grid[index] for index in kept[start : start + PART_CELLS]]
+        for at, own in enumerate(parts):
+            own.append(string_column([row[at] if at < len(row) else "" for row in rows]))
+    every = zip(names or [""] * width, map(joined, parts), strict=True)
+    columns = [(written, cells) for written, cells in every if written or (cells != "").any()]
     cells = frame([c[0] for c in columns], [c[1] for c in columns], [index + 1 for index in kept])
     skipped = [(index + 1, reason) for index, reason in sorted(reasons.items())]
     return Table(name, cells, has_header=found is not None, skipped=skipped)
@@ -119,7 +125,7 @@ def find_header(rows: Sequence[Row], forced: bool = False) -> int | None:
     return first_full if forced else None
 
 
-def _are_orange_rows(rows: list[Row]) -> bool:
+def _are_orange_rows(rows: Sequence[Row]) -> bool:
     return (
         len(rows) == 2
         and sum(_ORANGE_TYPE.fullmatch(cell) is not None for cell in rows[0]) > len(rows[0]) / 2 - 1
@@ -173,7 +179,7 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or is_date(cell) or to_polarity(cell[:40]) is not None
 
 
-def _repeated_headers(grid: list[Row], body: list[int], names: Row) -> set[int]:
+def _repeated_headers(grid: Sequence[Row], body: list[int], names: Row) -> set[int]:
     def key(row: Row) -> list[str]:
         return [name for cell in row if (name := cell.strip().lstrip("\ufeff").casefold())]
 
@@ -191,7 +197,7 @@ def _repeated_headers(grid: list[Row], body: list[int], names: Row) -> set[int]:
 
 
 def _notes(
-    grid: list[Row], counts: list[int], body: list[int], repeats: set[int], names: Row
+    grid: Sequence[Row], counts: list[int], body: list[int], repeats: set[int], names: Row
 ) -> set[int]:
     """Footers, and the titles of later sections.
 

@@ -1,6 +1,7 @@
 """Plain text and RTF, and whether a txt file is an article, a list of them or a table."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from striprtf.striprtf import rtf_to_text
@@ -48,7 +49,7 @@ def read_rtf(text: str) -> Document:
     return read_plain(storable(plain))
 
 
-def labelled_lines(name: str, lines: list[str]) -> Table | None:
+def labelled_lines(name: str, lines: Sequence[str]) -> Table | None:
     """The table, if every line is an article with its label. Left in, a label would be a word."""
     for form in _LABELLED_LINES:
         if all(form.fullmatch(line) for line in lines if line.strip()):
@@ -57,24 +58,24 @@ def labelled_lines(name: str, lines: list[str]) -> Table | None:
     return None
 
 
-def is_regular(lines: list[str], dialect: Dialect) -> bool:
+def is_regular(lines: Sequence[str], dialect: Dialect) -> bool:
     """Whether enough lines have the same number of cells to be a table with no header."""
     return dialect.regular >= 0.8 and len(lines) >= (2 if dialect.separator == "\t" else 5)
 
 
-def has_header(lines: list[str], dialect: Dialect) -> bool:
+def has_header(lines: Sequence[str], dialect: Dialect) -> bool:
     """Whether the text is a table under familiar column names."""
     named = dialect.named > 1 and dialect.regular >= 0.3
     named = named or (dialect.named > 0 and is_regular(lines, dialect))
     return named and dialect.width > 1 and len(lines) > 1
 
 
-def is_one_column(lines: list[str]) -> bool:
+def is_one_column(lines: Sequence[str]) -> bool:
     """Whether the first line is a name such as "text", and so heads a list."""
     return len(lines) > 1 and is_named(lines[0], "text", "title", exactly=True)
 
 
-def is_list_of_articles(lines: list[str]) -> bool:
+def is_list_of_articles(lines: Sequence[str]) -> bool:
     """Whether plain text reads as one article a line, not as the lines of one article."""
     filled = [line.strip() for line in lines if line.strip()]
     if len(filled) < 2:

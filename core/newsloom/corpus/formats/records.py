@@ -13,11 +13,10 @@ from newsloom.corpus import limits
 from newsloom.corpus.cells.column_names import is_named
 from newsloom.corpus.cells.columns import is_number
 from newsloom.corpus.formats.document import Record
-from newsloom.corpus.table import Table, cell_text, frame, storable, string_column
+from newsloom.corpus.table import Table, cell_text, frame, joined, string_column
 from newsloom.errors import NewsloomError
 
-_BATCH_ROWS = 20_000
-_LONG_CELL = 500  # characters
+_BATCH_ROWS = 5_000
 _MAX_NESTED_FIELDS = 40
 _MAX_ARTICLE_FIELDS = 200
 _MAX_SPREAD_DEPTH = 3
@@ -62,34 +61,27 @@ def records_table(name: str, records: Iterable[tuple[int, Any]]) -> Table:
         for row, record in records:
             if isinstance(record, dict) or (isinstance(record, str) and not is_number(record)):
                 rows.append(row)
-                yield _packed({"text": record} if isinstance(record, str) else record)
+                yield {"text": record} if isinstance(record, str) else record
             else:
                 skipped.append((row, str(record) if isinstance(record, Exception) else "no record"))
 
-    batches = []
-    fields: dict[str, int] = {}
+    fields: dict[str, list[pd.Series]] = {}
     stream = usable()
     while batch := list(islice(stream, _BATCH_ROWS)):
-        columns = {}
+        before = len(rows) - len(batch)
+        found = {}
         for field, cells in _spread(batch, name):
-            columns[fields.setdefault(field, len(fields))] = string_column(cells)
+            found[field] = string_column(cells)
+            if field not in fields:
+                fields[field] = [string_column([""] * before)]
             limits.check_shape(len(rows), len(fields), name)
-        batches.append(pd.DataFrame(columns, index=pd.RangeIndex(len(batch))))
+        blank = string_column([""] * len(batch))
+        for field, parts in fields.items():
+            parts.append(found.get(field, blank))
         batch.clear()  # or it would be held while the next is read
     limits.check(len(rows) + len(skipped), limits.MAX_ROWS, "rows", name)
-    joined = pd.concat(batches or [pd.DataFrame()], ignore_index=True)
-    whole = (joined[position].fillna("").astype("str") for position in fields.values())
+    whole = map(joined, fields.values())
     return Table(name, frame(fields, whole, rows), skipped=skipped)
-
-
-def _packed(record: Record) -> Record:
-    """A record with its long texts in UTF-8, which takes half the room while its batch fills."""
-    long = {
-        field: storable(value).encode()
-        for field, value in record.items()
-        if isinstance(value, str) and len(value) > _LONG_CELL
-    }
-    return record | long if long else record
 
 
 def _spread(
