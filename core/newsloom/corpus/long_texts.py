@@ -29,7 +29,7 @@ class LongTexts(pd.arrays.ArrowStringArray):
         starts = np.flatnonzero(np.diff(rows, prepend=-2) != 1)
         is_plain = len(rows) and rows.min() >= 0 and rows.max() < len(self)
         if not is_plain or len(starts) * _BYTES_A_SLICE > whole.nbytes:
-            taken: LongTexts = super().take(indices, allow_fill, fill_value)  # type: ignore[misc,call-arg]
+            taken: LongTexts = super().take(indices, allow_fill, fill_value)  # type: ignore[call-arg]
         else:
             whole = pa.chunked_array(whole)
             runs = map(
