@@ -161,7 +161,7 @@ class WakeSleepLesson(Stepper):
 
         self._record()
         odds = self.trainer.networks.odds
-        gradient = np.subtract(*before.generative_gradient(seen.counts, seen.states))[j, i]
+        gradient = before.generative_gradient(seen.counts, seen.states)[j, i]
         yield Scene(
             "Wake 4 of 4 · Learn to generate",
             "The units that are on raise their odds for words that they expected too little, and "

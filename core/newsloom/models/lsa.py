@@ -6,18 +6,22 @@ from functools import partial
 import numpy as np
 
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
-from newsloom.models.compute.algebra import product
+from newsloom.models.compute.algebra import product, transposed_product
+
+_BLOCK = 2048
 
 
 def lsa(vectors: Sparse, size: int, rng: np.random.Generator) -> Floats:
     """Each row's coordinates along the `size` strongest directions."""
-    up, down = partial(product, vectors), partial(product, vectors.T.tocsr())
+    up, down = partial(product, vectors), partial(transposed_product, vectors)
     return up(leading_axes(up, down, vectors.shape[0], min(size, *vectors.shape), rng))
 
 
 def smoothed(places: Floats, neighbours: Ints) -> Floats:
     """Each row of unit length, moved halfway to the mean direction of its `neighbours`."""
-    around = sum((places[column] for column in neighbours.T), np.zeros_like(places))
+    around = np.zeros_like(places)
+    for column in neighbours.T:
+        around += places[column]
     return unit_rows(places + unit_rows(around))
 
 
@@ -36,13 +40,19 @@ def leading_axes(
     """
     basis: Floats = rng.standard_normal((rows, size + 10), np.float32)
     for _ in range(rounds):
-        basis = _principal(up(down(basis)))
-    return _principal(down(basis))[:, :size]
+        basis = down(basis)  # One statement each, so that the last array is let go.
+        basis = up(basis)
+        basis = _principal(basis)
+    basis = down(basis)
+    return _principal(basis)[:, :size]
 
 
 def _principal(columns: Floats) -> Floats:
     """An orthonormal basis of the columns' span, strongest direction first."""
-    precise = columns.astype(np.float64)
-    squares, turns = np.linalg.eigh(precise.T @ precise)
+    products = np.zeros((columns.shape[1], columns.shape[1]))
+    for start in range(0, len(columns), _BLOCK):
+        precise = columns[start : start + _BLOCK].astype(np.float64)
+        products += precise.T @ precise
+    squares, turns = np.linalg.eigh(products)
     real = squares > squares.max(initial=0) * 1e-12
-    return np.asarray(columns @ (turns[:, real] / np.sqrt(squares[real]))[:, ::-1].astype("f"))
+    return product(columns, (turns[:, real] / np.sqrt(squares[real]))[:, ::-1].astype("f"))

@@ -1,20 +1,23 @@
 """Each article's nearest others by cosine, without comparing all pairs of a large corpus."""
 
 import numpy as np
-from scipy import sparse
 
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
 from newsloom.models.compute.kernels import kernel
 from newsloom.models.compute.threads import share
 from newsloom.models.k_means import spherical_k_means
+from newsloom.models.weighting import strongest
 
-_BLOCK = 256
+_BLOCK, _MOST_COSINES = 256, 3_000_000  # queries, and cosines, that a thread works on at once
 # Up to this many rows, comparing with all of them is no dearer than searching cells.
 _EXACT_ROWS = 12_000
 _CELL_ROWS = 500
+_NO_COSINE = -2
 _PROBED_CELLS = 8
 # A word proposes only the articles in which it weighs most.
 _POSTINGS = 300
+TELLING_WORDS = 120  # An article's weaker words cost most of a search, and change little of it.
+_RUN = 64  # scores that are passed over together if none of them is good enough
 
 
 @kernel
@@ -28,44 +31,55 @@ def _offer(ids: Ints, scores: Floats, candidate: int, score: float) -> None:
 
 
 @kernel
+def _offer_all(line: Floats, candidates: Ints, skipped: int, ids: Ints, scores: Floats) -> None:
+    for first in range(0, len(line), _RUN):
+        run, worst, better = line[first : first + _RUN], scores[-1], False
+        for column in range(len(run)):
+            better |= run[column] > worst
+        if better:
+            for column in range(len(run)):
+                if run[column] > worst and candidates[first + column] != skipped:
+                    _offer(ids, scores, candidates[first + column], run[column])
+                    worst = scores[-1]
+
+
+@kernel
 def _keep_best(
     cosines: Floats, rows: Ints, candidates: Ints, skip_self: bool, ids: Ints, scores: Floats
 ) -> None:
-    for index, row in enumerate(rows):
-        line, worst = cosines[index], scores[row, -1]
-        for column in range(len(line)):
-            if line[column] > worst and not (skip_self and candidates[column] == row):
-                _offer(ids[row], scores[row], candidates[column], line[column])
-                worst = scores[row, -1]
+    for index in range(len(rows)):
+        row = rows[index]
+        _offer_all(cosines[index], candidates, row if skip_self else -1, ids[row], scores[row])
 
 
 def _empty_lists(rows: int, count: int) -> tuple[Ints, Floats]:
-    return np.full((rows, count), -1, np.int32), np.full((rows, count), -2, np.float32)
+    return np.full((rows, count), -1, np.int32), np.full((rows, count), _NO_COSINE, np.float32)
 
 
 def dense_neighbours(
-    points: Floats, count: int, queries: Floats | None = None
+    points: Floats, count: int, queries: Floats | None = None, exact: bool = False
 ) -> tuple[Ints, Floats]:
     """The `count` rows of `points` nearest to each query, and their cosines, best first.
 
     Without `queries`, each point's nearest others. Places that cannot be filled hold -1. A large
-    set is cut into cells, and a query searches only the cells nearest to it.
+    set is cut into cells, and a query searches only the cells nearest to it, unless `exact`.
     """
-    points = unit_rows(points.astype(np.float32))
-    asked = points if queries is None else unit_rows(queries.astype(np.float32))
+    points = unit_rows(np.asarray(points, np.float32))
+    asked = points if queries is None else unit_rows(np.asarray(queries, np.float32))
     ids, scores = _empty_lists(len(asked), count)
 
     def search(rows: Ints, candidates: Ints) -> None:
         among = np.ascontiguousarray(points[candidates].T)
+        step = min(max(_MOST_COSINES // max(len(candidates), 1), 1), _BLOCK)
 
         def blocks(start: int, stop: int) -> None:
-            for first in range(start, stop, _BLOCK):
-                block = rows[first : min(first + _BLOCK, stop)]
+            for first in range(start, stop, step):
+                block = rows[first : min(first + step, stop)]
                 _keep_best(asked[block] @ among, block, candidates, queries is None, ids, scores)
 
         share(blocks, len(rows), cost=len(rows) * among.size / 4)
 
-    if len(points) <= _EXACT_ROWS or len(asked) <= _BLOCK:
+    if exact or len(points) <= _EXACT_ROWS or len(asked) <= _BLOCK:
         search(np.arange(len(asked)), np.arange(len(points)))
         return ids, scores
     centres = _cell_centres(points)
@@ -95,6 +109,8 @@ def _by_cell(cells: Ints, count: int) -> list[Ints]:
 def _search_postings(
     articles: tuple[Ints, Ints, Floats],
     postings: tuple[Ints, Ints, Floats],
+    everyone: Ints,
+    totals: Floats,
     ids: Ints,
     scores: Floats,
     start: int,
@@ -102,21 +118,23 @@ def _search_postings(
 ) -> None:
     starts, words, weights = articles
     first, holders, held = postings
-    totals = np.zeros(len(ids), np.float32)
-    touched = np.empty(len(ids) + 1, np.int32)
     for row in range(start, stop):
-        found = 0
+        visits = 0
         for entry in range(starts[row], starts[row + 1]):
             word, weight = words[entry], weights[entry]
-            for posting in range(first[word], min(first[word + 1], first[word] + _POSTINGS)):
-                other = holders[posting]
-                touched[found] = other
-                found += totals[other] == 0
-                totals[other] += weight * held[posting]
-        for other in touched[:found]:
-            if other != row and totals[other] > scores[row, -1]:
-                _offer(ids[row], scores[row], other, totals[other])
-            totals[other] = 0
+            visits += first[word + 1] - first[word]
+            for posting in range(np.uintp(first[word]), np.uintp(first[word + 1])):
+                totals[np.uintp(holders[posting])] += weight * held[posting]
+        if _RUN // 4 * visits > len(totals):  # Reading every total is quicker than finding them.
+            _offer_all(totals, everyone, row, ids[row], scores[row])
+            for other in range(len(totals)):
+                totals[other] = 0
+            continue
+        for word in words[starts[row] : starts[row + 1]]:
+            for other in holders[first[word] : first[word + 1]]:
+                if totals[other] > scores[row, -1] and other != row:
+                    _offer(ids[row], scores[row], everyone[other], totals[other])
+                totals[other] = 0
 
 
 def sparse_neighbours(vectors: Sparse, count: int, first: int = 0) -> tuple[Ints, Floats]:
@@ -124,19 +142,20 @@ def sparse_neighbours(vectors: Sparse, count: int, first: int = 0) -> tuple[Ints
 
     Only the rows from `first` on are given neighbours.
     """
-    by_word = sparse.csc_matrix(vectors)
-    keys = np.repeat(np.arange(vectors.shape[1], dtype=np.float64), np.diff(by_word.indptr))
-    keys -= 0.5 * by_word.data  # by word, and then the heaviest first
-    order = np.argsort(keys, kind="stable")
-    postings = (by_word.indptr, by_word.indices[order], by_word.data[order])
-    del by_word, keys, order
+    by_word, everyone = strongest(vectors.T.tocsr(), _POSTINGS), np.arange(vectors.shape[0])
+    postings = (by_word.indptr, by_word.indices, by_word.data)
     articles = (vectors.indptr, vectors.indices, vectors.data)
     ids, scores = _empty_lists(vectors.shape[0], count)
-    share(
-        lambda a, b: _search_postings(articles, postings, ids, scores, first + a, first + b),
-        len(ids) - first,
-        cost=vectors.nnz * _POSTINGS,
-    )
+    scores[:] = 0  # An article that shares no word is no neighbour.
+
+    def search(start: int, stop: int) -> None:
+        totals = np.zeros(len(ids), np.float32)
+        _search_postings(
+            articles, postings, everyone, totals, ids, scores, first + start, first + stop
+        )
+
+    share(search, len(ids) - first, cost=vectors.nnz * _POSTINGS)
+    scores[ids < 0] = _NO_COSINE
     return ids[first:], scores[first:]
 
 

@@ -3,12 +3,20 @@
 import numpy as np
 from scipy import sparse
 
-from newsloom.arrays import Bools, Floats, Sparse
+from newsloom.arrays import Bools, Floats, Ints, Sparse
+from newsloom.models.blocks import by_entries, row_blocks, stacked
+
+
+def holders(counts: Sparse) -> Ints:
+    """The number of articles that hold each word."""
+    found = np.zeros(counts.shape[1], np.int64)
+    for _, block in row_blocks(counts):
+        found += np.bincount(block.indices, minlength=len(found))
+    return found
 
 
 def inverse_frequencies(counts: Sparse) -> Floats:
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
-    return np.asarray(np.log((1 + counts.shape[0]) / (1 + holders)) + 1, np.float32)
+    return np.asarray(np.log((1 + counts.shape[0]) / (1 + holders(counts))) + 1, np.float32)
 
 
 def typical_length(counts: Sparse) -> float:
@@ -42,18 +50,52 @@ def row_sums(rows: Sparse) -> Floats:
     return np.asarray(rows @ np.ones(rows.shape[1], np.float32))
 
 
-def _divide_rows(rows: Sparse, divisors: Floats) -> Sparse:
+def column_means(rows: Sparse | Floats) -> Floats:
+    """SciPy's own mean would copy the matrix."""
+    return np.asarray(np.ones(rows.shape[0], np.float32) @ rows / rows.shape[0], np.float32)
+
+
+def _divided(rows: Sparse, divisors: Floats) -> Floats:
     divisors = np.where(divisors == 0, 1, divisors)  # A row whose words all weigh nothing stays so.
-    return with_values(rows, rows.data / np.repeat(divisors, np.diff(rows.indptr)))
+    return np.asarray(rows.data / np.repeat(divisors, np.diff(rows.indptr)))
 
 
 def tfidf(counts: Sparse, idf: Floats, emphasis: float = 1) -> Sparse:
     """(1 + log count) ** emphasis * idf, with each row at length one."""
-    damped = np.minimum(counts.data, 1) + np.log(np.maximum(counts.data, 1))
-    weighted = with_values(counts, damped**emphasis * idf[counts.indices])
-    return _divide_rows(weighted, np.sqrt(row_sums(with_values(counts, weighted.data**2))))
+
+    def values(block: Sparse) -> Floats:
+        damped = np.minimum(block.data, 1) + np.log(np.maximum(block.data, 1))
+        weighted = with_values(block, damped**emphasis * idf.take(block.indices))
+        return np.asarray(at_length_one(weighted).data)
+
+    return with_values(counts, by_entries(values, counts))
+
+
+def strongest(rows: Sparse, most: int) -> Sparse:
+    """Only each row's `most` highest values."""
+    sizes = np.diff(rows.indptr)
+    if sizes.max(initial=0) <= most:
+        return rows
+    kept = np.repeat(sizes <= most, sizes)
+    for start, stop in zip(
+        rows.indptr[:-1][sizes > most], rows.indptr[1:][sizes > most], strict=True
+    ):
+        kept[start:stop][rows.data[start:stop].argpartition(-most)[-most:]] = True
+    starts = np.append(0, np.cumsum(np.minimum(sizes, most)))
+    return sparse.csr_matrix((rows.data[kept], rows.indices[kept], starts), rows.shape)
+
+
+def key_words(counts: Sparse, idf: Floats, most: int) -> Sparse:
+    """TF-IDF of each article's `most` strongest words, at length one."""
+    return stacked(lambda block: at_length_one(strongest(tfidf(block, idf), most)), counts)
+
+
+def at_length_one(rows: Sparse) -> Sparse:
+    """Scale each row so that dot products are cosines. Zero rows stay zero."""
+    return with_values(rows, _divided(rows, np.sqrt(row_sums(with_values(rows, rows.data**2)))))
 
 
 def to_length(rows: Sparse, length: float) -> Sparse:
     """Scale every row that holds a word to sum to `length`."""
-    return _divide_rows(rows, row_sums(rows) / np.float32(length))
+    values = by_entries(lambda block: _divided(block, row_sums(block) / np.float32(length)), rows)
+    return with_values(rows, values)

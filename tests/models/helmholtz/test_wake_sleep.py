@@ -67,9 +67,9 @@ def test_free_energy_estimates_the_bound(networks):
 
 def test_wake_gradient_matches_finite_differences(networks):
     counts, states = sparse.csr_matrix(COUNTS), STATES[np.arange(27) % 4]
-    seen, exposure = networks.generative_gradient(counts, states)
+    found = networks.generative_gradient(counts, states)
     exact = finite_differences(lambda: networks.log_likelihood(counts, states).sum(), networks.odds)
-    assert np.allclose(seen - exposure, exact, atol=1e-5)
+    assert np.allclose(found, exact, atol=1e-5)
 
 
 def test_sleep_gradient_matches_finite_differences(networks):
@@ -119,7 +119,8 @@ def test_rare_words_are_summed_as_exactly_as_common_ones():
     assert 0.2 < np.mean(odds.sum(axis=0) < 0.02) < 0.8
     assert np.allclose(networks.log_likelihood(counts, STATES), exact, atol=0.005)
     exposure = np.column_stack([STATES, np.ones(4)]).T @ (8 / (1 + total))
-    assert np.allclose(networks.generative_gradient(counts, STATES)[1], exposure, rtol=4e-4)
+    no_words = sparse.csr_matrix(counts.shape)
+    assert np.allclose(networks.generative_gradient(no_words, STATES), -exposure, rtol=4e-4)
 
 
 @pytest.mark.parametrize("row", [0, 5, 26])

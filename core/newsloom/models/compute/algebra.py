@@ -3,29 +3,55 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy import sparse
 
-from newsloom.arrays import Floats, Sparse
+from newsloom.arrays import Bools, Floats, Sparse
+from newsloom.models.blocks import row_blocks
 from newsloom.models.compute import kernels
 from newsloom.models.compute.threads import matmul, share
 
 # exp() of anything lower soon leads to denormal floats, which are many times slower.
 LOWEST_LOGIT = -30.0
+_TILE = 128
 
 
 def product(inputs: Sparse | Floats, weights: Floats) -> Floats:
     """`inputs @ weights`."""
     if not sparse.issparse(inputs):
         return matmul(inputs, weights)
-    rows: Sparse = inputs
-    weights = np.ascontiguousarray(weights)
-    out = np.empty((rows.shape[0], weights.shape[1]), weights.dtype)
+    out = np.zeros((inputs.shape[0], weights.shape[1]), weights.dtype)
+    _add_product(inputs, weights, out)
+    return out
+
+
+def _add_product(rows: Sparse, weights: Floats, out: Floats) -> None:
+    """The rows are shared out by their entries: common words come first, and have far more."""
+    parts = (rows.indptr, rows.indices, rows.data, np.ascontiguousarray(weights), out)
     share(
-        lambda a, b: kernels.sparse_product(
-            rows.indptr, rows.indices, rows.data, weights, out, a, b
-        ),
-        len(out),
+        lambda a, b: kernels.add_product(*parts, *np.searchsorted(rows.indptr, (a, b))),
+        rows.nnz,
         cost=rows.nnz * weights.shape[1],
+    )
+
+
+def transposed_product(inputs: Sparse, signals: Floats, onto: Floats | None = None) -> Floats:
+    """`inputs.T @ signals`, with no whole copy of `inputs`. It is added `onto` any given array."""
+    out = np.zeros((inputs.shape[1], signals.shape[1]), signals.dtype) if onto is None else onto
+    for rows, block in row_blocks(inputs):
+        _add_product(block.T.tocsr(), signals[rows], out)
+    return out
+
+
+def product_by_transpose(inputs: Sparse, weights: Floats) -> Floats:
+    """`inputs @ weights.T`, with no whole copy of `weights`."""
+    out = np.zeros((inputs.shape[0], len(weights)), weights.dtype)
+    parts = (inputs.indptr, inputs.indices, inputs.data, weights, out)
+    tile = (weights.shape[1], _TILE)
+    share(
+        lambda a, b: kernels.add_product_by_transpose(*parts, np.empty(tile, out.dtype), a, b),
+        len(weights),
+        cost=inputs.nnz * len(weights) + weights.size,
     )
     return out
 
@@ -60,12 +86,16 @@ def coin_flips(probabilities: Floats, rng: np.random.Generator) -> Floats:
 
 def sparse_coin_flips(probabilities: Floats, rng: np.random.Generator) -> Sparse:
     """The same, where few are on."""
-    rows, columns = probabilities.shape
-    on = np.flatnonzero(rng.random((rows, columns), np.float32) < probabilities)
-    starts = np.searchsorted(on, np.arange(rows + 1) * columns)
-    return sparse.csr_matrix(
-        (np.ones(len(on), probabilities.dtype), on % columns, starts), (rows, columns)
-    )
+    return ones_at(rng.random(probabilities.shape, np.float32) < probabilities, probabilities.dtype)
+
+
+def ones_at(on: Bools, dtype: DTypeLike) -> Sparse:
+    """Several times as fast as SciPy's way to a sparse matrix."""
+    rows, columns = on.shape
+    places = np.flatnonzero(on)
+    starts = np.searchsorted(places, np.arange(rows + 1) * columns).astype(np.int32)
+    parts = np.ones(len(places), dtype), (places % columns).astype(np.int32), starts
+    return sparse.csr_matrix(parts, on.shape)
 
 
 @dataclass(frozen=True)
@@ -76,5 +106,6 @@ class Outer:
     signals: Floats
 
     def dense(self) -> Floats:
-        rows = self.inputs.T
-        return product(rows if isinstance(rows, np.ndarray) else rows.tocsr(), self.signals)
+        if isinstance(self.inputs, np.ndarray):
+            return matmul(self.inputs.T, self.signals)
+        return transposed_product(self.inputs, self.signals)

@@ -1,4 +1,7 @@
-"""The inner loops of training, compiled by Numba. Each works on a range of rows."""
+"""The inner loops of training, compiled by Numba. Each works on a range of rows.
+
+An index that is read from an array is made unsigned, or Numba would test it for being negative.
+"""
 
 import numpy as np
 from numba import njit
@@ -6,27 +9,56 @@ from numba import njit
 from newsloom.arrays import Floats, Ints
 
 kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+_BLOCK = 16  # words
 
 
 @kernel
-def sparse_product(
+def _add_rows(
+    total: Floats, indices: Ints, data: Floats, first: int, last: int, dense: Floats
+) -> None:
+    """Add one sparse row times `dense`. Four entries at once touch `total` a quarter as often."""
+    fours = last - (last - first) % 4
+    for entry in range(first, fours, 4):
+        a, b, c, d = data[entry], data[entry + 1], data[entry + 2], data[entry + 3]
+        w, x = np.uintp(indices[entry]), np.uintp(indices[entry + 1])
+        y, z = np.uintp(indices[entry + 2]), np.uintp(indices[entry + 3])
+        for j in range(len(total)):
+            total[j] += a * dense[w, j] + b * dense[x, j] + c * dense[y, j] + d * dense[z, j]
+    for entry in range(fours, last):
+        a, w = data[entry], np.uintp(indices[entry])
+        for j in range(len(total)):
+            total[j] += a * dense[w, j]
+
+
+@kernel
+def add_product(
     indptr: Ints, indices: Ints, data: Floats, dense: Floats, out: Floats, start: int, stop: int
 ) -> None:
-    """Rows of `csr @ dense`."""
+    """Rows of `out += csr @ dense`."""
     for row in range(start, stop):
-        total = out[row]
-        total[:] = 0
-        fours = indptr[row + 1] - (indptr[row + 1] - indptr[row]) % 4
-        for entry in range(indptr[row], fours, 4):  # Four at once touch `total` a quarter as often.
-            a, b, c, d = data[entry], data[entry + 1], data[entry + 2], data[entry + 3]
-            w, x = dense[indices[entry]], dense[indices[entry + 1]]
-            y, z = dense[indices[entry + 2]], dense[indices[entry + 3]]
-            for column in range(len(total)):
-                total[column] += a * w[column] + b * x[column] + c * y[column] + d * z[column]
-        for entry in range(fours, indptr[row + 1]):
-            value, source = data[entry], dense[indices[entry]]
-            for column in range(len(total)):
-                total[column] += value * source[column]
+        _add_rows(out[row], indices, data, indptr[row], indptr[row + 1], dense)
+
+
+@kernel
+def add_product_by_transpose(
+    indptr: Ints,
+    indices: Ints,
+    data: Floats,
+    dense: Floats,
+    out: Floats,
+    tile: Floats,
+    start: int,
+    stop: int,
+) -> None:
+    """Columns of `out += csr @ dense.T`. `dense` is turned a `tile` at a time, in the cache."""
+    for first in range(start, stop, tile.shape[1]):
+        part = dense[first : min(first + tile.shape[1], stop)]
+        for unit in range(len(tile)):
+            for column in range(len(part)):
+                tile[unit, column] = part[column, unit]
+        for row in range(len(out)):
+            total = out[row][first : first + len(part)]
+            _add_rows(total, indices, data, indptr[row], indptr[row + 1], tile)
 
 
 @kernel
@@ -75,14 +107,9 @@ def _climb_row(
 
 @kernel
 def climb_dense(
-    weights: Floats,
-    gradient: Floats,
-    state: Floats,
-    rule: tuple[float, float, float],
-    start: int,
-    stop: int,
+    weights: Floats, gradient: Floats, state: Floats, rule: tuple[float, float, float]
 ) -> None:
-    for row in range(start, stop):
+    for row in range(len(weights)):
         _climb_row(weights[row], gradient[row], state[row], *rule)
 
 
@@ -99,11 +126,13 @@ def climb_sparse(
     stride: int,
 ) -> None:
     """Climb the gradient `csr @ signals` without storing it, and skip the rows that it misses."""
-    gradient = np.empty((1, weights.shape[1]), weights.dtype)
+    gradient = np.empty(weights.shape[1], weights.dtype)
     for row in range(first, len(weights), stride):
         if indptr[row] < indptr[row + 1]:
-            sparse_product(indptr[row:], indices, data, signals, gradient, 0, 1)
-            _climb_row(weights[row], gradient[0], state[row], *rule)
+            for column in range(len(gradient)):
+                gradient[column] = 0
+            _add_rows(gradient, indices, data, indptr[row], indptr[row + 1], signals)
+            _climb_row(weights[row], gradient, state[row], *rule)
 
 
 @kernel
@@ -121,47 +150,58 @@ def draw_words(odds: Floats, chances: Floats, out: Ints, start: int, stop: int) 
 
     Summing blocks first vectorises, where a running total over every word would not.
     """
-    block = 32
     words = odds.shape[1]
-    blocks = (words + block - 1) // block
+    whole, blocks = words // _BLOCK, (words + _BLOCK - 1) // _BLOCK
     ends = np.empty(blocks)
     for row in range(start, stop):
-        total = 0.0
-        for index in range(blocks):
+        line, total = odds[row], 0.0
+        for index in range(whole):
             part = np.float32(0)
-            piece = odds[row, index * block : (index + 1) * block]
-            for word in range(len(piece)):
-                part += piece[word]
-            total += float(part)
+            for word in range(_BLOCK):
+                part += line[index * _BLOCK + word]
+            total += np.float64(part)
             ends[index] = total
+        for word in range(whole * _BLOCK, words):
+            total += line[word]
+        ends[-1] = total
         for draw in range(chances.shape[1]):
-            target = chances[row, draw] * total
-            index = min(np.searchsorted(ends, target, side="right"), blocks - 1)
-            word = min((index + 1) * block, words) - 1
-            reached = ends[index] - odds[row, word]
-            while reached > target and word > index * block:
+            target, index, left = chances[row, draw] * total, 0, blocks
+            while left > 1:  # A binary search with no branch to guess wrong.
+                half = left // 2
+                index += half * (ends[np.uintp(index + half - 1)] <= target)
+                left -= half
+            word = min((index + 1) * _BLOCK, words) - 1
+            reached = ends[index] - line[word]
+            while reached > target and word > index * _BLOCK:
                 word -= 1
-                reached -= odds[row, word]
+                reached -= line[np.uintp(word)]
+            while line[word] == 0 and word < words - 1:  # Rounding can overshoot.
+                word += 1
             out[row, draw] = word
 
 
 @kernel
 def sum_of_active(
-    starts: Ints, units: Ints, states: Floats, rows: Ints, words: Ints, table: Floats
-) -> Floats:
-    """`(states @ table)[rows, words]`, for sparse states."""
-    out = np.zeros(len(rows), table.dtype)
-    for entry, row in enumerate(rows):
-        for active in range(starts[row], starts[row + 1]):
-            out[entry] += states[active] * table[units[active], words[entry]]
-    return out
+    indptr: Ints, words: Ints, states: Floats, table: Floats, out: Floats, start: int, stop: int
+) -> None:
+    """For each of several draws of sparse states, add `states @ table` at a matrix's entries."""
+    for row in range(start, stop):
+        own = words[indptr[row] : indptr[row + 1]]
+        for unit in range(len(table)):
+            for draw in range(len(states)):
+                state = states[draw, row, unit]
+                if state != 0:
+                    totals = out[draw][indptr[row] : indptr[row + 1]]
+                    for entry in range(len(own)):
+                        totals[entry] += state * table[unit, np.uintp(own[entry])]
 
 
 @kernel
-def add_to_active(
-    starts: Ints, units: Ints, states: Floats, rows: Ints, words: Ints, values: Floats, out: Floats
-) -> None:
-    """The transpose of `sum_of_active`: add each value to its word under its row's active units."""
-    for entry, row in enumerate(rows):
-        for active in range(starts[row], starts[row + 1]):
-            out[units[active], words[entry]] += states[active] * values[entry]
+def add_to_active(indptr: Ints, words: Ints, values: Floats, states: Floats, out: Floats) -> None:
+    """`out += states.T @ csr`, for sparse states."""
+    for unit in range(len(out)):
+        for row in range(len(states)):
+            state = states[row, unit]
+            if state != 0:
+                for entry in range(np.uintp(indptr[row]), np.uintp(indptr[row + 1])):
+                    out[unit, np.uintp(words[entry])] += state * values[entry]

@@ -31,18 +31,22 @@ class Optimiser:
         ):
             rule = (float(rate), decay, _MEMORY)
             if not isinstance(gradient, Outer):
-                _climb_dense(rows, gradient.reshape(rows.shape), state, rule)
+                whole = np.ascontiguousarray(gradient.reshape(rows.shape), rows.dtype)
+                kernels.climb_dense(rows, whole, state, rule)
             elif isinstance(gradient.inputs, np.ndarray):
-                _climb_dense(rows, gradient.dense(), state, rule)
+                _climb_outer(rows, gradient.inputs, gradient.signals, state, rule)
             else:
                 _climb_sparse(rows, gradient.inputs.T.tocsr(), gradient.signals, state, rule)
 
 
-def _climb_dense(
-    rows: Floats, gradient: Floats, state: Floats, rule: tuple[float, float, float]
+def _climb_outer(
+    rows: Floats, inputs: Floats, signals: Floats, state: Floats, rule: tuple[float, float, float]
 ) -> None:
-    gradient = np.ascontiguousarray(gradient, rows.dtype)
-    share(lambda a, b: kernels.climb_dense(rows, gradient, state, rule, a, b), len(rows), rows.size)
+    def part(start: int, stop: int) -> None:
+        gradient = inputs[:, start:stop].T @ signals
+        kernels.climb_dense(rows[start:stop], gradient, state[start:stop], rule)
+
+    share(part, len(rows), cost=len(inputs) * rows.size / 4)
 
 
 def _climb_sparse(

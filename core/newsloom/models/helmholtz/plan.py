@@ -13,8 +13,8 @@ from newsloom.models.helmholtz.topic_count import most_topics, separations
 from newsloom.models.helmholtz.topic_model import TopicInputs, TopicModel
 from newsloom.models.helmholtz.trainer import WakeSleepTrainer
 from newsloom.models.helmholtz.wake_sleep import Networks
-from newsloom.models.neighbours import or_self, sparse_neighbours
-from newsloom.models.weighting import inverse_frequencies, presence, tfidf
+from newsloom.models.neighbours import TELLING_WORDS, or_self, sparse_neighbours
+from newsloom.models.weighting import holders, inverse_frequencies, key_words, presence
 
 if TYPE_CHECKING:
     from newsloom.models.helmholtz.estimator import HelmholtzMachine
@@ -28,7 +28,7 @@ _PACES = {
     (True, "reweighted"): (300, 0.3, 0.05),
     (True, "plain"): (400, 0.2, 0.05),
 }
-_STARTS = {"reweighted": 3, "plain": 1}
+_RANDOM_STARTS = {"reweighted": 3, "plain": 1}  # Informed starts are too alike to gain by a choice.
 _JUDGED = 2000  # articles on which starts are compared
 # An article is blended with two of this many neighbours. The nearest few are often one thread or
 # story, which would hold each other in the wrong topic.
@@ -53,11 +53,12 @@ class Plan:
         self._machine, self._rng, self._codes = machine, rng, codes
         self._random, self._reweighted = machine.init == "random", machine.rule == "reweighted"
         binary = machine.inputs == "binary"
-        self._counts = presence(counts) if binary else counts
-        self._idf = inverse_frequencies(self._counts)
-        weights = self._idf if machine.weighting == "tfidf" else self._idf[:0]
+        counts = presence(counts) if binary else counts
+        idf = inverse_frequencies(counts)
+        weights = idf if machine.weighting == "tfidf" else idf[:0]
         self._view = TopicInputs(1 if binary else _REPLICAS, weights)
-        self._inputs = self._view(self._counts)
+        self._vectors = key_words(counts, idf, TELLING_WORDS)
+        self._inputs = self._view(counts)
         self._mean = start.mean_counts(self._inputs)
         steps, rate, self._recognition_rate = _PACES[self._random, machine.rule]
         self.steps = steps if machine.steps is None else machine.steps
@@ -83,8 +84,7 @@ class Plan:
         if self._machine.weighting == "tfidf" and (self._reweighted or not self._random):
             trainer.neighbours = self._neighbours[0]
         if self._machine.background and self._reweighted and not self._random:
-            holders = np.bincount(self._counts.indices, minlength=len(self._mean))
-            kept = 0.5 * _RARE_HOLDERS / (_RARE_HOLDERS + holders)
+            kept = 0.5 * _RARE_HOLDERS / (_RARE_HOLDERS + holders(self._inputs))
             trainer.least_background = (kept * self._mean / self._view.replicas).astype(np.float32)
         return trainer
 
@@ -97,7 +97,9 @@ class Plan:
         """
         crowded = self._random and self._reweighted and self.steps > 0
         surplus = start.surplus(self.units) if crowded else 0
-        starts = self._machine.n_starts or _STARTS[self._machine.rule]
+        starts = self._machine.n_starts or (
+            _RANDOM_STARTS[self._machine.rule] if self._random else 1
+        )
         if starts == 1:
             return self.trainer(self._rng, surplus)
 
@@ -112,17 +114,13 @@ class Plan:
 
     def _best_count(self) -> int:
         scores = separations(self._points, self._vectors, self._rng)
-        most = self._counts.shape[0] - self._machine.spare_units
+        most = self._inputs.shape[0] - self._machine.spare_units
         return min(max(scores, key=scores.__getitem__), most)
-
-    @cached_property
-    def _vectors(self) -> Sparse:
-        return tfidf(self._counts, self._idf)
 
     @cached_property
     def _neighbours(self) -> tuple[Ints, Floats]:
         """Fewer than a small topic has articles."""
-        near = int(np.clip(self._counts.shape[0] // (3 * self._rough_units), 1, _BLENDED))
+        near = int(np.clip(self._inputs.shape[0] // (3 * self._rough_units), 1, _BLENDED))
         ids, cosines = sparse_neighbours(self._vectors, near)
         return or_self(ids), cosines
 

@@ -29,7 +29,7 @@ def reweighted_states(
     """A state for each article. With more `draws`, it comes ever nearer to p(state | article)."""
     proposal = np.clip(recognised, min(_EXPLORED / recognised.shape[1], 1 - _SUREST), _SUREST)
     states = coin_flips(np.tile(proposal, (draws, 1, 1)), rng)
-    joint = networks.log_likelihood(counts, states) + _log_chance(states, networks.prior)
+    joint = networks.log_fit(counts, states) + _log_chance(states, networks.prior)
     log_weights = joint - _log_chance(states, proposal)
     # The largest after adding Gumbel noise is a draw in proportion to the weights.
     chosen = (log_weights + rng.gumbel(size=log_weights.shape)).argmax(axis=0)

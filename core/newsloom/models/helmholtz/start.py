@@ -4,10 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
+from newsloom.models.compute.algebra import product, transposed_product
 from newsloom.models.helmholtz.wake_sleep import Networks
 from newsloom.models.k_means import ever_fewer
 from newsloom.models.lsa import lsa
 from newsloom.models.neighbours import dense_neighbours, or_self
+from newsloom.models.weighting import column_means
 
 # K-means begins with three times the clusters that are wanted, or this many more if that is fewer.
 _MOST_SURPLUS = 40
@@ -17,7 +19,7 @@ _CLUSTERED = 12_000  # articles that decide the centres; the rest join the neare
 
 def mean_counts(inputs: Sparse) -> Floats:
     """Each word's mean over the articles, never quite zero."""
-    mean = np.asarray(inputs.mean(axis=0), np.float32).ravel()
+    mean = column_means(inputs)
     return np.asarray(np.maximum(mean, 1e-4 * mean.mean()))
 
 
@@ -40,7 +42,7 @@ def informed_start(
     mean = mean_counts(inputs)
     members = np.eye(units, dtype=np.float32)[clusters]
     sizes = np.maximum(members.sum(axis=0), 1)
-    excess = np.maximum((inputs.T @ members / sizes).T - mean, 0) + 0.02 * mean
+    excess = np.maximum((transposed_product(inputs, members) / sizes).T - mean, 0) + 0.02 * mean
     odds = _odds(excess, mean * (0.5 if background else 0.001), replicas)
     prior = np.minimum(sizes / len(clusters), 0.99).astype(np.float32)
     # The log odds that an article came from this unit and not from an average one.
@@ -81,7 +83,7 @@ def _averaged(points: Floats, ids: Ints, weights: Floats, rounds: int) -> Floats
     )
     links += links.T
     for _ in range(rounds):
-        points = unit_rows(links @ points)
+        points = unit_rows(product(links, points))
     return points
 
 

@@ -1,12 +1,13 @@
 """A Helmholtz machine with its view of word counts, as it is stored and used."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from newsloom.arrays import Floats, Ints, Sparse, stored_fields, top_indices
+from newsloom.models.blocks import by_entries, by_rows
 from newsloom.models.compute.algebra import product
 from newsloom.models.helmholtz.wake_sleep import Networks
 from newsloom.models.weighting import has_words, presence, tfidf, to_length, with_values
@@ -22,11 +23,14 @@ class TopicInputs:
     word_weights: Floats  # empty for plain counts
 
     def __call__(self, counts: Sparse) -> Sparse:
+        return with_values(counts, by_entries(self._values, counts))
+
+    def _values(self, counts: Sparse) -> Floats:
         if self.replicas == 1:
             counts = presence(counts)
         if len(self.word_weights):
             counts = to_length(tfidf(counts, self.word_weights), _LENGTH)
-        return with_values(counts, np.minimum(counts.data, self.replicas))
+        return np.asarray(np.minimum(counts.data, self.replicas))
 
 
 @dataclass
@@ -49,24 +53,34 @@ class TopicModel:
 
     def recognise(self, counts: Sparse) -> Floats:
         """The recognition network's probability of each topic; zeros where no word is known."""
-        found = self.networks.recognise(self.inputs(counts))[:, self.units]
-        return np.asarray(found * has_words(counts)[:, None])
+
+        def recognised(block: Sparse) -> Floats:
+            found = self.networks.recognise(self.inputs(block))[:, self.units]
+            return np.asarray(found * has_words(block)[:, None])
+
+        return by_rows(recognised, counts)
 
     def evidence(self, counts: Sparse) -> Floats:
         """How much better each topic, with the background, explains an article than the corpus.
 
         In nats a word. Unlike the recognition network's output, this does not saturate.
         """
+        return by_rows(self._weigher(), counts)
+
+    def _weigher(self) -> Callable[[Sparse], Floats]:
         odds = self.networks.odds
         # Without a background, the corpus stands in for the common words that a unit lacks.
         share = 0.02 if self.networks.learns_background else 1.0
         words = odds[self.units] + odds[-1] + share * self.corpus / self.networks.replicas
         lift = words / words.sum(axis=1, keepdims=True) / (self.corpus / self.corpus.sum())
-        return product(to_length(self.inputs(counts), 1), np.log(lift).T)
+        by_word = np.ascontiguousarray(np.log(lift).T)
+        return lambda block: product(to_length(self.inputs(block), 1), by_word)
 
     def assign(self, counts: Sparse) -> Ints:
         """Each article's topic, or -1 where no word is known."""
-        return np.where(has_words(counts), self.evidence(counts).argmax(axis=1), -1)
+        weigh = self._weigher()
+        best: Ints = by_rows(lambda block: weigh(block).argmax(axis=1), counts)
+        return np.where(has_words(counts), best, -1)
 
     def to_arrays(self) -> dict[str, Any]:
         return {

@@ -18,7 +18,7 @@ from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.models.compute import kernels
 from newsloom.models.compute.algebra import Outer, coin_flips, product, sigmoid
 from newsloom.models.compute.optimiser import Optimiser
-from newsloom.models.compute.threads import matmul
+from newsloom.models.compute.threads import matmul, share
 from newsloom.models.weighting import row_sums, with_values
 
 _LEAST_ODDS = 1e-12
@@ -68,13 +68,15 @@ class Networks:
         S / (1 + S). So each active unit throws darts at the rate of its odds, and they are thinned.
         """
         on = _with_background(states)
-        thrown = rng.poisson(on.T * (self.replicas * self.odds.sum(axis=1, keepdims=True)))
+        thrown = rng.poisson(on.T * (self.replicas * self._odds_sums()[:, None]))
         rows = np.repeat(np.tile(np.arange(len(on)), len(thrown)), thrown.ravel())
         words = np.empty((1, len(rows)), np.int32)
         chances, ends = rng.random(words.shape), np.cumsum(thrown.sum(axis=1))
         for unit, darts in enumerate(map(slice, [0, *ends[:-1]], ends)):
             kernels.draw_words(self.odds[unit, None], chances[:, darts], words[:, darts], 0, 1)
-        total = self._odds_at(on, rows, words[0])
+        throwers = np.nonzero(thrown)
+        starts = np.append(0, np.cumsum(thrown[throwers])).astype(np.int32)
+        total = self._odds_at(starts, words[0], on[None, throwers[1]])[0]
         kept = rng.random(len(rows)) * total < np.log1p(total)
         cells = rows[kept] * self.odds.shape[1] + words[0, kept]
         hit = np.sort(cells * self.replicas + rng.integers(self.replicas, size=len(cells)))
@@ -98,14 +100,12 @@ class Networks:
         The gradient for exp(w) is divided by each unit's exposure, which gives rare and common
         words alike a step of `rate` times the way to the batch's own best value.
         """
-        seen, exposure = self.generative_gradient(counts, states)
         usual = np.append(self.prior, 1) * len(states)
         steps = rate / (self.replicas * np.maximum(usual, _with_background(states).sum(axis=0)))
         steps[-1] *= self.learns_background
-        seen -= exposure
-        seen *= steps.astype(seen.dtype)[:, None]
-        seen += 1
-        self.odds *= seen
+        factors = self.generative_gradient(counts, states, steps)
+        factors += 1
+        self.odds *= factors
         np.maximum(self.odds, _LEAST_ODDS, out=self.odds)
         self.prior += _PRIOR_PACE * rate * (states.mean(axis=0) - self.prior)
         np.clip(self.prior, _LEAST_PRIOR, 1 - _LEAST_PRIOR, out=self.prior)
@@ -120,24 +120,26 @@ class Networks:
         optimiser.climb(self.recognition_gradient(phase), rate)
         return phase
 
-    def generative_gradient(self, counts: Sparse, states: Floats) -> tuple[Floats, Floats]:
-        """d log p(counts | states) / d odds, over the batch, as `seen - exposure`.
+    def generative_gradient(
+        self, counts: Sparse, states: Floats, steps: Floats | float = 1.0
+    ) -> Floats:
+        """d log p(counts | states) / d odds, over the batch, times each unit's step.
 
-        `seen` sums z n / S and is sparse. `exposure` sums z replicas / (1 + S); it covers every
+        It is z n / S, which is sparse, less the exposure z replicas / (1 + S). That covers every
         word, but depends on the state alone, and a batch holds few distinct states.
         """
         on = _with_background(states)
-        rows = _row_of_entry(counts)
-        seen = np.zeros_like(self.odds)
-        shares = counts.data / self._odds_at(on, rows, counts.indices)
-        kernels.add_to_active(*_active(on), rows, counts.indices, shares, seen)
         distinct, _, repeats = _distinct(on)
-        weighted = (distinct * (self.replicas * repeats)[:, None]).T.astype(on.dtype)
+        weighted = (distinct * steps * (self.replicas * repeats)[:, None]).T.astype(on.dtype)
         # For a rare word 1 / (1 + S) is 1 - S, which can be summed over the states first.
-        exposure = weighted.sum(axis=1, keepdims=True) - matmul(weighted @ distinct, self.odds)
+        gradient = matmul(weighted @ distinct, self.odds)
+        gradient -= weighted.sum(axis=1, keepdims=True)
         common = self._common_words()
-        exposure[:, common] = weighted @ (1 / (1 + distinct @ self.odds[:, common]))
-        return seen, exposure
+        gradient[:, common] = weighted @ (-1 / (1 + distinct @ self.odds[:, common]))
+        shares = counts.data / self._odds_at(counts.indptr, counts.indices, on[None])[0]
+        stepped = (on * steps).astype(on.dtype)
+        kernels.add_to_active(counts.indptr, counts.indices, shares, stepped, gradient)
+        return gradient
 
     @staticmethod
     def recognition_gradient(phase: Phase) -> tuple[Outer, Floats]:
@@ -147,25 +149,35 @@ class Networks:
 
     def log_likelihood(self, counts: Sparse, states: Floats) -> Floats:
         """log p(counts | states), for each row. `states` may be (draws, rows, units)."""
-        on = _with_background(states.reshape(-1, states.shape[-1]))
-        rows, n = _row_of_entry(counts), counts.data
+        n = counts.data
         orders = gammaln(self.replicas + 1) - gammaln(n + 1) - gammaln(self.replicas - n + 1)
-        present = [
-            row_sums(with_values(counts, n * np.log(self._odds_at(own, rows, counts.indices))))
-            for own in np.split(on, len(on) // counts.shape[0])
-        ] + row_sums(with_values(counts, orders))
+        return np.asarray(self.log_fit(counts, states) + row_sums(with_values(counts, orders)))
+
+    def log_fit(self, counts: Sparse, states: Floats) -> Floats:
+        """The part of `log_likelihood` that depends on the states."""
+        on = _with_background(states.reshape(-1, states.shape[-1]))
+        draws = on.reshape(-1, counts.shape[0], on.shape[1])
+        odds = self._odds_at(counts.indptr, counts.indices, draws)
+        entries = np.arange(counts.nnz, dtype=counts.indices.dtype)
+        by_entry = sparse.csr_matrix(
+            (counts.data, entries, counts.indptr), (len(draws[0]), counts.nnz)
+        )
+        present = np.concatenate([by_entry @ own for own in np.log(odds, out=odds)])
         distinct, which, _ = _distinct(on)
         # For a rare word log(1 + S) is S - S^2 / 2, which can be summed over the words first.
-        common, rare = self._common_words(), self.odds.copy()
-        rare[:, common] = 0
-        absent = np.log1p(distinct @ self.odds[:, common]).sum(axis=1)
-        absent += ((rare.sum(axis=1) - distinct @ (rare @ rare.T) / 2) * distinct).sum(axis=1)
-        return np.asarray(present.ravel() - self.replicas * absent[which]).reshape(
-            states.shape[:-1]
-        )
+        common = self.odds[:, self._common_words()]
+        sums = self._odds_sums() - common.sum(axis=1)
+        products = self.odds @ self.odds.T - common @ common.T
+        absent = np.log1p(distinct @ common).sum(axis=1)
+        absent += ((sums - distinct @ products / 2) * distinct).sum(axis=1)
+        return np.asarray(present - self.replicas * absent[which]).reshape(states.shape[:-1])
 
     def _common_words(self) -> Ints:
-        return np.flatnonzero(self.odds.sum(axis=0) > _RARE_ODDS)
+        return np.flatnonzero(np.ones(len(self.odds), self.odds.dtype) @ self.odds > _RARE_ODDS)
+
+    def _odds_sums(self) -> Floats:
+        """Each unit's. A product is several times as fast as `sum`."""
+        return np.asarray(self.odds @ np.ones(self.odds.shape[1], self.odds.dtype))
 
     def free_energy(self, counts: Sparse, rng: np.random.Generator, draws: int = 1) -> Floats:
         """An estimate, for each row, of the upper bound on -log p(counts) (equation 2)."""
@@ -182,27 +194,23 @@ class Networks:
     def reconstruction_error(self, counts: Sparse) -> float:
         """Cross-entropy, in nats a word, of articles under the words of their recognised units."""
         on = _with_background(self.recognise(counts))
-        rows = _row_of_entry(counts)
-        chances = self._odds_at(on, rows, counts.indices) / (on @ self.odds.sum(axis=1))[rows]
+        totals = np.repeat(on @ self._odds_sums(), np.diff(counts.indptr))
+        chances = self._odds_at(counts.indptr, counts.indices, on[None])[0] / totals
         return float(-counts.data @ np.log(chances) / row_sums(counts).sum())
 
-    def _odds_at(self, on: Floats, rows: Ints, words: Ints) -> Floats:
-        """S for each (row, word) pair."""
-        return kernels.sum_of_active(*_active(on), rows, words, self.odds)
+    def _odds_at(self, starts: Ints, words: Ints, on: Floats) -> Floats:
+        """S for each draw of (draws, rows, units) states, at each row's words."""
+        out = np.zeros((len(on), len(words)), self.odds.dtype)
+        share(
+            lambda a, b: kernels.sum_of_active(starts, words, on, self.odds, out, a, b),
+            on.shape[1],
+            cost=10 * out.size,
+        )
+        return out
 
 
 def _with_background(states: Floats) -> Floats:
     return np.column_stack([states, np.ones(len(states), states.dtype)])
-
-
-def _row_of_entry(counts: Sparse) -> Ints:
-    return np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-
-
-def _active(on: Floats) -> tuple[Ints, Ints, Floats]:
-    """The non-zero states, as the three arrays of a sparse matrix."""
-    rows, units = np.nonzero(on)
-    return np.searchsorted(rows, np.arange(len(on) + 1)), units.copy(), on[rows, units]
 
 
 def _distinct(on: Floats) -> tuple[Floats, Ints, Ints]:

@@ -10,11 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from newsloom.arrays import Floats, Sparse, unit_rows
-from newsloom.models.compute.algebra import product
+from newsloom.models.compute.algebra import product, transposed_product
 from newsloom.models.lsa import leading_axes
 from newsloom.models.rbm.neighbourhoods import Neighbourhoods
-from newsloom.models.rbm.network import Blend, StackedNetwork
-from newsloom.models.weighting import tfidf, typical_length, word_weights
+from newsloom.models.rbm.network import Blend
+from newsloom.models.weighting import column_means, tfidf, typical_length, word_weights
 
 # How far neighbours' words overlap is their cosine, times a root of the articles' length, since
 # short texts match by chance more easily. Below the first figure, the words only add noise to the
@@ -36,27 +36,29 @@ def word_weight(counts: Sparse, near: Neighbourhoods) -> float:
 
 
 def learn_blend(
-    model: StackedNetwork, counts: Sparse, near: Neighbourhoods, rng: np.random.Generator
-) -> Blend | None:
-    """From the articles of a network with a centred output. None if the words would not help."""
-    if not (weight := word_weight(counts, near)):
-        return None
-    outputs, idf = model.encode(counts), word_weights(counts, _FULL_IDF_LENGTH)
-    words = tfidf(counts, idf, _EMPHASIS) * np.float32(weight)
-    size = outputs.shape[1]
-    both = sparse.hstack([sparse.csr_matrix(unit_rows(outputs)), words], format="csr")
-    del words
-    mean, by_column = np.asarray(both.mean(axis=0)).ravel(), both.T.tocsr()
+    outputs: Floats, counts: Sparse, weight: float, near: Neighbourhoods, rng: np.random.Generator
+) -> Blend:
+    """From the network's centred `outputs` for these articles, and the words' `weight`."""
+    outputs, idf = unit_rows(outputs), word_weights(counts, _FULL_IDF_LENGTH)
+    words, size = tfidf(counts, idf, _EMPHASIS), outputs.shape[1]
+    words.data *= weight
+    mean = np.concatenate([column_means(outputs), column_means(words)])
     # Adding each article's neighbours to it favours the directions on which they agree.
     smoothing = near.means + sparse.identity(len(outputs), np.float32, "csr")
     backwards = smoothing.T.tocsr()
 
     def up(axes: Floats) -> Floats:
-        return product(smoothing, product(both, axes) - mean @ axes)
+        places = product(words, axes[size:])
+        places += product(outputs, axes[:size])
+        places -= mean @ axes
+        return product(smoothing, places)
 
     def down(places: Floats) -> Floats:
         places = product(backwards, places)
-        return np.asarray(product(by_column, places) - np.outer(mean, places.sum(axis=0)))
+        axes = np.outer(mean, -places.sum(axis=0))
+        axes[:size] += product(outputs.T, places)
+        transposed_product(words, places, onto=axes[size:])
+        return axes
 
     shared = int(_SHARED_AXES * size)
     found = leading_axes(up, down, len(outputs), size + shared, rng, rounds=1)

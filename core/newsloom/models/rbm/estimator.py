@@ -12,14 +12,14 @@ from newsloom.errors import NewsloomError, check_choice
 from newsloom.models import training
 from newsloom.models.compute.threads import own_threads
 from newsloom.models.progress import Callback, Monitor
-from newsloom.models.rbm.blending import learn_blend
+from newsloom.models.rbm.blending import learn_blend, word_weight
 from newsloom.models.rbm.fine_tuning import FineTuner, varimax
 from newsloom.models.rbm.neighbourhoods import Neighbourhoods
 from newsloom.models.rbm.network import LENGTH, StackedNetwork
 from newsloom.models.rbm.rbm import RBM, RBMTrainer
 from newsloom.models.rbm.sparsity import WIDEST_SHARE, SparseTrainer, group_size, seed, share_of
 from newsloom.models.rbm.unrolling import MEASURED_ARTICLES, unroll
-from newsloom.models.weighting import has_words, tfidf, word_weights
+from newsloom.models.weighting import has_words, word_weights
 from newsloom.text.vocabulary import word_information
 
 # A reconstruction scores every word, so the first RBM sees only this many.
@@ -81,40 +81,46 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def start(self, X: Any) -> RBMTrainer:
         """Prepare to fit, and return the first RBM's trainer before its first update."""
-        return self._start(training.checked_counts(X))[0]
+        learned, near, rng = self._start(training.checked_counts(X))
+        return self._first_trainer(learned, near, rng)[0]
 
-    def _start(self, counts: Sparse) -> tuple[RBMTrainer, Neighbourhoods, Ints]:
-        """Also the articles' neighbourhoods, and which of those articles the RBMs learn from."""
+    def _start(self, counts: Sparse) -> tuple[Sparse, Neighbourhoods, np.random.Generator]:
+        """Make an empty model, and return the articles to learn from and their neighbourhoods."""
         self.check_parameters()
         rng = np.random.default_rng(self.random_state)
         most = training.MOST_ARTICLES if self.epochs is None else None
         self.rows_ = training.learning_rows(counts, rng, least=2, most=most)
         self.n_features_in_, self._n_features_out = counts.shape[1], self.layer_sizes[-1]
-        counts = counts[self.rows_]
-        words = np.sort(top_indices(word_information(counts), RBM_WORDS))
-        weights = word_weights(counts)
+        learned = counts[self.rows_]
+        words = np.sort(top_indices(word_information(learned), RBM_WORDS))
+        weights = word_weights(learned)
         self.model_ = StackedNetwork(weights, self.units == "binary", words, [], [], _EMPHASIS)
-        near, inputs = Neighbourhoods(tfidf(counts, weights), rng), self.model_.rbm_inputs(counts)
+        return learned, Neighbourhoods(learned, weights, rng), rng
+
+    def _first_trainer(
+        self, learned: Sparse, near: Neighbourhoods, rng: np.random.Generator
+    ) -> tuple[RBMTrainer, Ints, Sparse]:
+        """Also which of the articles the RBMs are taught, and the inputs that are held out."""
+        inputs = self.model_.rbm_inputs(learned)
         seen = np.flatnonzero(has_words(inputs))
-        held_out, taught = np.split(seen, [min(_PROBE, len(seen) // 20)])
-        self.held_out_rows_ = self.rows_[held_out]
-        return self._next_trainer(inputs[taught], near, taught, rng), near, taught
+        held, taught = np.split(seen, [min(_PROBE, len(seen) // 20)])
+        self.held_out_rows_ = self.rows_[held]
+        held_out, inputs = inputs[held], inputs[taught]
+        return self._next_trainer(inputs, near, taught, rng), taught, held_out
 
     def fit(self, X: Any, y: object = None, callback: Callback | None = None) -> Self:
         """Train on (articles, words) counts. `y` is ignored."""
         monitor = Monitor(callback)
         with own_threads():
-            counts = training.checked_counts(X)
-            trainer, near, taught = self._start(counts)
+            learned, near, rng = self._start(training.checked_counts(X))
             self.snapshot_rows_ = self.rows_[:_SNAPSHOT_ARTICLES]
             self.snapshots_: dict[str, Floats] = {}
-            self._pretrain(trainer, near, taught, counts, monitor)
-            learned, shown = counts[self.rows_], counts[self.snapshot_rows_]
+            shown = learned[:_SNAPSHOT_ARTICLES]
+            self._pretrain(learned, shown, near, rng, monitor)
             unroll(self.model_, learned)
-            self._centre(learned)
             if self.fine_tune and not monitor.stopped:
-                self._fine_tune(learned, shown, near, trainer.rng, monitor)
-                self._finish(learned, near, trainer.rng)
+                self._fine_tune(learned, shown, near, rng, monitor)
+                self._finish(learned, near, rng)
             self.snapshots_["code"] = self.model_.encode(shown)
         self.history_ = monitor.history
         return self
@@ -122,8 +128,7 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def transform(self, X: Any) -> Floats:
         """(articles, code length) float32. An article with no known words gets zeros."""
         check_is_fitted(self, "history_")
-        with own_threads():
-            return self.model_.encode(training.checked_counts(X, fitted=self))
+        return self.model_.encode(training.checked_counts(X, fitted=self))
 
     def check_parameters(self) -> None:
         if not len(self.layer_sizes):
@@ -170,24 +175,22 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def _pretrain(
         self,
-        trainer: RBMTrainer,
+        learned: Sparse,
+        shown: Sparse,
         near: Neighbourhoods,
-        rows: Ints,
-        counts: Sparse,
+        rng: np.random.Generator,
         monitor: Monitor,
     ) -> None:
-        held_out = self.model_.rbm_inputs(counts[self.held_out_rows_])
-        shown = self.model_.rbm_inputs(counts[self.snapshot_rows_])
+        trainer, rows, held_out = self._first_trainer(learned, near, rng)
+        shown = self.model_.rbm_inputs(shown)
         for depth in range(len(self.layer_sizes)):
             if depth:
                 data = _passed_up(trainer.rbm, trainer.data)
-                trainer = self._next_trainer(data, near, rows, trainer.rng)
+                del trainer  # and its data with it
+                trainer = self._next_trainer(data, near, rows, rng)
             _train_rbm(f"rbm-{depth + 1}", trainer, held_out, monitor)
             held_out, shown = trainer.rbm.hidden_means(held_out), trainer.rbm.hidden_means(shown)
             self.snapshots_[f"rbm-{depth + 1}"] = shown - shown.mean(axis=0)
-
-    def _centre(self, counts: Sparse) -> None:
-        self.model_.layers[-1].centre += self.model_.encode(counts[:MEASURED_ARTICLES]).mean(axis=0)
 
     def _fine_tune(
         self,
@@ -210,10 +213,17 @@ class RBMEncoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def _finish(self, counts: Sparse, near: Neighbourhoods, rng: np.random.Generator) -> None:
         """Centre the code. If it is linear, blend the words in and turn its axes to be readable."""
         model = self.model_
-        self._centre(counts)
-        if model.layers[-1].linear:
-            model.blend = learn_blend(model, counts, near, rng)
-            model.turn(varimax(unit_rows(model.encode(counts[:MEASURED_ARTICLES]))))
+        top, measured = model.layers[-1], counts[:MEASURED_ARTICLES]
+        weight = word_weight(counts, near) if top.linear else 0
+        outputs = model.encode(counts if weight else measured)
+        mean = outputs.mean(axis=0)
+        top.centre += mean
+        outputs -= mean
+        if weight:
+            model.blend = learn_blend(outputs, counts, weight, near, rng)
+            outputs = model.blend(outputs[:MEASURED_ARTICLES], measured)
+        if top.linear:
+            model.turn(varimax(unit_rows(outputs)))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -235,5 +245,7 @@ def _train_rbm(
 
 
 def _passed_up(rbm: RBM, data: Sparse | Floats) -> Floats:
-    starts = range(0, data.shape[0], 1024)
-    return np.vstack([rbm.hidden_means(data[start : start + 1024]) for start in starts])
+    means = np.empty((data.shape[0], len(rbm.hidden_bias)), np.float32)
+    for start in range(0, len(means), 1024):
+        means[start : start + 1024] = rbm.hidden_means(data[start : start + 1024])
+    return means

@@ -15,10 +15,11 @@ from newsloom.models.compute.optimiser import Optimiser
 from newsloom.models.compute.threads import matmul
 from newsloom.models.rbm.network import Layer, StackedNetwork, forward
 from newsloom.models.training import annealed, batches
-from newsloom.models.weighting import row_sums, with_values
+from newsloom.models.weighting import row_sums
 
 _PAIRS = 128
 _DROPPED = 0.55
+_MOST_KEPT = 100  # words, on average: a long article loses more
 _RATE = 0.0022
 # A small corpus's neighbours are less sure and soon learned by heart, so it is trained more gently.
 # Each pair below is for these two numbers of articles, and in between the values are interpolated.
@@ -87,19 +88,19 @@ class FineTuner:
         rows = next(self._batches)
         columns = self._rng.choice(len(self._chances), len(rows), p=self._chances)
         whole = self._inputs[np.concatenate([rows, self._partners[rows, columns]])]
-        kept = self._rng.random(whole.nnz, np.float32) > _DROPPED
         lengths = np.diff(whole.indptr)
+        chances = np.minimum(1 - _DROPPED, _MOST_KEPT / lengths).astype(np.float32)
+        kept = self._rng.random(whole.nnz, np.float32) < np.repeat(chances, lengths)
         kept[whole.indptr[:-1] + self._rng.integers(lengths)] = True  # at least one word
-        part = with_values(whole, whole.data * kept)
-        part.data *= np.repeat(row_sums(whole) / row_sums(part), lengths)
-        part.eliminate_zeros()
+        places = np.flatnonzero(kept)
+        starts = np.searchsorted(places, whole.indptr).astype(whole.indptr.dtype)
+        part = Sparse((whole.data.take(places), whole.indices.take(places), starts), whole.shape)
+        part.data *= np.repeat(row_sums(whole) / row_sums(part), np.diff(starts))
         return part
 
-    def _backpropagate(self, pairs: Sparse) -> tuple[float, list[Outer | Floats]]:
-        return backpropagate(self._model.layers, self._model.shortcut, pairs, self._temperature)
-
     def step(self) -> None:
-        _, gradients = self._backpropagate(self._draw_pairs())
+        layers, shortcut = self._model.layers, self._model.shortcut
+        _, gradients = backpropagate(layers, shortcut, self._draw_pairs(), self._temperature)
         pace = annealed(1, self.done, self._steps)
         self._lower.climb(gradients[: self._lower_parts], pace * self._words_rate)
         self._upper.climb(gradients[self._lower_parts :], pace * _RATE)
@@ -107,7 +108,8 @@ class FineTuner:
 
     def loss(self) -> float:
         """The loss on one fixed batch, so that the curve shows learning and not the batches."""
-        return self._backpropagate(self._probe)[0]
+        codes = forward(self._model.layers, self._model.shortcut, self._probe)[-1]
+        return contrastive_loss(codes, self._temperature)[0]
 
 
 def varimax(codes: Floats, rounds: int = 30) -> Floats:
@@ -119,5 +121,5 @@ def varimax(codes: Floats, rounds: int = 30) -> Floats:
         left, _, right = np.linalg.svd(codes.T @ (turned * (squares - squares.mean(axis=0))))
         turn = left @ right
     turned = codes @ turn
-    turn *= np.where((turned**3).sum(axis=0) < 0, -1, 1).astype(turn.dtype)
+    turn *= np.where((turned * turned * turned).sum(axis=0) < 0, -1, 1).astype(turn.dtype)
     return turn[:, np.argsort(-turned.var(axis=0), kind="stable")]

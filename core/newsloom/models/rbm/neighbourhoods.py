@@ -1,15 +1,16 @@
 """Which articles are alike by their words: what the units start from and fine-tuning aims at."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
 from newsloom.models.compute.algebra import product
-from newsloom.models.compute.threads import matmul
 from newsloom.models.lsa import lsa, smoothed
-from newsloom.models.neighbours import dense_neighbours, or_self, sparse_neighbours
+from newsloom.models.neighbours import TELLING_WORDS, dense_neighbours, or_self, sparse_neighbours
+from newsloom.models.weighting import key_words
 
 _LSA_SIZE = 100
 _BY_WORDS, _BY_LSA = 8, 20  # neighbours kept
@@ -21,41 +22,41 @@ _SEED_CANDIDATES = 6000  # articles: enough to hold every subject that could fil
 _SEED_ROUNDS = 25
 
 
+class _Found(NamedTuple):
+    by_words: Ints
+    closeness: float
+    lsa: Floats
+
+
 class Neighbourhoods:
-    """Each part is worked out when it is first needed. The paper's stack needs none."""
+    """They are worked out when first needed. The paper's stack needs none."""
 
-    def __init__(self, vectors: Sparse, rng: np.random.Generator) -> None:
-        """`vectors` are the articles' TF-IDF at length one, in random order."""
-        self._vectors, self._rng = vectors, rng
-        self._most = max(1, vectors.shape[0] // _MOST_OF_A_CORPUS)
-
-    @cached_property
-    def _by_words(self) -> tuple[Ints, Floats]:
-        ids, cosines = sparse_neighbours(self._vectors, min(_BY_WORDS, self._most))
-        return or_self(ids), np.maximum(cosines, 0)
+    def __init__(self, counts: Sparse, weights: Floats, rng: np.random.Generator) -> None:
+        """The articles are in random order, and are compared by TF-IDF with these `weights`."""
+        self._counts, self._weights, self._rng = counts, weights, rng
+        self._most = max(1, counts.shape[0] // _MOST_OF_A_CORPUS)
 
     @cached_property
-    def _lsa(self) -> Floats:
-        return unit_rows(lsa(self._vectors, _LSA_SIZE, self._rng))
+    def _found(self) -> _Found:
+        vectors = key_words(self._counts, self._weights, TELLING_WORDS)
+        ids, cosines = sparse_neighbours(vectors, min(_BY_WORDS, self._most))
+        closeness = float(np.median(np.maximum(cosines[:, -1], 0)))
+        return _Found(or_self(ids), closeness, unit_rows(lsa(vectors, _LSA_SIZE, self._rng)))
 
     @property
     def means(self) -> Sparse:
         """(articles, articles): multiplying by it averages over each article's neighbours."""
-        return _averaging(self._by_words[0], self._vectors.shape[0])
+        return _averaging(self._found.by_words, self._counts.shape[0])
 
     @property
     def closeness(self) -> float:
         """The usual cosine between an article's words and its last neighbour's."""
-        return float(np.median(self._by_words[1][:, -1]))
-
-    @cached_property
-    def _smoothed(self) -> Floats:
-        return smoothed(self._lsa, self._by_words[0])
+        return self._found.closeness
 
     def partners(self) -> tuple[Ints, Floats]:
         """Each article's possible partners, and each column's chance. Nearer ones are likelier."""
-        by_words = self._by_words[0]
-        by_lsa = or_self(dense_neighbours(self._lsa, min(_BY_LSA, self._most))[0])
+        by_words = self._found.by_words
+        by_lsa = or_self(dense_neighbours(self._found.lsa, min(_BY_LSA, self._most))[0])
         near = _WORDS_FALL ** np.arange(by_words.shape[1])
         far = _LSA_FALL ** np.arange(by_lsa.shape[1])
         chances = [_WORDS_CHANCE * near / near.sum(), (1 - _WORDS_CHANCE) * far / far.sum()]
@@ -67,10 +68,10 @@ class Neighbourhoods:
         A group is the `size` nearest to one article, and then those nearest to their mean. Further
         rounds would draw different groups onto the same few subjects.
         """
-        points = self._smoothed[rows]
+        points = smoothed(self._found.lsa, self._found.by_words)[rows]
         centres = _spread_out(points[:_SEED_CANDIDATES], count, self._rng)
         for _ in range(2):
-            members = np.argpartition(matmul(centres, points.T), -size, axis=1)[:, -size:]
+            members = dense_neighbours(points, size, centres, exact=True)[0]
             groups = _averaging(members, len(points))
             centres = product(groups, points)
         return groups

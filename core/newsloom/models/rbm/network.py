@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from newsloom.arrays import Floats, Ints, Sparse, stored_fields, unit_rows
+from newsloom.models.blocks import by_rows, stacked
 from newsloom.models.compute.algebra import product, sigmoid
+from newsloom.models.compute.threads import own_threads
 from newsloom.models.rbm.rbm import RBM
 from newsloom.models.weighting import has_words, presence, tfidf, to_length
 
 # Every article is scaled to this many words, and a reconstruction draws as many.
 LENGTH = 100
-_CHUNK = 4096
 
 
 @dataclass
@@ -76,19 +77,24 @@ class StackedNetwork:
 
     def rbm_inputs(self, counts: Sparse) -> Sparse:
         """The same for the first RBM, which sees the most informative words only."""
-        inputs = self.inputs(counts)[:, self.rbm_words]
-        return inputs if self.binary else to_length(inputs, LENGTH)
+
+        def seen(block: Sparse) -> Sparse:
+            inputs = self.inputs(block)[:, self.rbm_words]
+            return inputs if self.binary else to_length(inputs, LENGTH)
+
+        return stacked(seen, counts)
 
     def encode(self, counts: Sparse) -> Floats:
         """Each article's code; zero for one with no known words."""
-        codes = np.empty((counts.shape[0], len(self.layers[-1].bias)), np.float32)
-        for start in range(0, len(codes), _CHUNK):
-            some = counts[start : start + _CHUNK]
-            own = forward(self.layers, self.shortcut, self.inputs(some))[-1]
-            own = self.blend(own, some) if self.blend else own
-            codes[start : start + _CHUNK] = own
-        codes[~has_words(counts)] = 0
-        return codes
+
+        def encoded(block: Sparse) -> Floats:
+            codes = forward(self.layers, self.shortcut, self.inputs(block))[-1]
+            codes = self.blend(codes, block) if self.blend else codes
+            codes[~has_words(block)] = 0
+            return codes.astype(np.float32, copy=False)
+
+        with own_threads():
+            return by_rows(encoded, counts)
 
     def turn(self, rotation: Floats) -> None:
         """Rotate a linear code's axes, which changes no cosine."""
@@ -108,13 +114,14 @@ class StackedNetwork:
         """E[h | article] or its log-odds, for units of the RBM at `depth` (0 is the first)."""
         top = replace(self.rbms[depth], linear=True) if log_odds else self.rbms[depth]
         top = replace(top, weights=top.weights[:, units].copy(), hidden_bias=top.hidden_bias[units])
-        parts = []
-        for start in range(0, max(counts.shape[0], 1), _CHUNK):
-            means: Sparse | Floats = self.rbm_inputs(counts[start : start + _CHUNK])
+
+        def passed_up(block: Sparse) -> Floats:
+            means = self.rbm_inputs(block)
             for rbm in (*self.rbms[:depth], top):
                 means = rbm.hidden_means(means)
-            parts.append(means)
-        return np.vstack(parts)
+            return np.asarray(means)
+
+        return by_rows(passed_up, counts)
 
     def generate(self, hidden: Floats, depth: int) -> Floats:
         """Pass states of the RBM at `depth` down to a distribution over all the words."""

@@ -19,7 +19,9 @@ from newsloom.models.compute import kernels
 from newsloom.models.compute.algebra import (
     Outer,
     coin_flips,
+    ones_at,
     product,
+    product_by_transpose,
     sigmoid,
     softmax,
     sparse_coin_flips,
@@ -27,6 +29,9 @@ from newsloom.models.compute.algebra import (
 from newsloom.models.compute.optimiser import Optimiser
 from newsloom.models.compute.threads import matmul, share
 from newsloom.models.training import annealed, batches
+from newsloom.models.weighting import column_means
+
+_FEW_ON = 0.1  # Up to this share, adding up the units that are on beats a dense product.
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,7 @@ class RBM:
         mean_field: bool = False,
     ) -> "RBM":
         """Small random weights, and visible biases that already give the data's means."""
-        mean = np.asarray(data.mean(axis=0), np.float32).ravel()
+        mean = column_means(data)
         if length:
             bias, centre = np.log(mean + 0.01 * mean.mean()), np.zeros_like(mean)
         else:
@@ -99,12 +104,14 @@ class RBM:
             return means + rng.standard_normal(means.shape, np.float32)
         return coin_flips(means, rng)
 
-    def visible_probabilities(self, hidden: Floats) -> Floats:
+    def visible_probabilities(self, hidden: Sparse | Floats) -> Floats:
         """p(v | h): each binary unit's chance of being on, or one distribution over the words."""
-        drive = matmul(hidden - self.hidden_centre, self.weights.T)
-        if self.length:
-            return softmax(np.add(drive, self.visible_bias, out=drive))
-        return sigmoid(drive, self.visible_bias)
+        if isinstance(hidden, np.ndarray):
+            drive, bias = matmul(hidden - self.hidden_centre, self.weights.T), self.visible_bias
+        else:
+            drive = product_by_transpose(hidden, self.weights)
+            bias = self.visible_bias - self.weights @ np.full_like(self.hidden_bias, self.share)
+        return softmax(np.add(drive, bias, out=drive)) if self.length else sigmoid(drive, bias)
 
     def sample_visible(
         self, probabilities: Floats, rng: np.random.Generator, as_sparse: bool = True
@@ -128,7 +135,10 @@ class RBM:
         hidden = hidden_again = self.hidden_means(data)
         for _ in range(gibbs_steps):
             states = self.sample_hidden(hidden_again, rng)
-            expected = self.visible_probabilities(states)
+            few_on = self.hidden_centre and self.share <= _FEW_ON
+            expected = self.visible_probabilities(
+                ones_at(states > 0, states.dtype) if few_on else states
+            )
             reconstruction: Sparse | Floats = expected
             if not self.mean_field:
                 reconstruction = self.sample_visible(expected, rng, issparse(data))

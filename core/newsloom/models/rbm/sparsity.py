@@ -12,6 +12,7 @@ from newsloom.models.compute import kernels
 from newsloom.models.compute.algebra import product, sigmoid
 from newsloom.models.rbm.rbm import RBM, Chain, RBMTrainer
 from newsloom.models.training import annealed
+from newsloom.models.weighting import column_means
 
 WIDEST_SHARE = 0.4  # At a half, a unit is no longer sparse.
 _BROADER = 2  # Each RBM's units are on for this many times the articles of those below.
@@ -44,7 +45,7 @@ def seed(rbm: RBM, data: Sparse | Floats, groups: Sparse) -> None:
     means = groups @ data
     means = means if isinstance(means, np.ndarray) else means.toarray()
     if rbm.length:
-        usual = _TIMES_USUAL * _column_means(data) + _CHANCE_USE
+        usual = _TIMES_USUAL * column_means(data) + _CHANCE_USE
         rbm.weights[:] = _WORD_SEED * np.log1p(means / usual).T
     else:
         rbm.weights[:] = _UNIT_SEED * means.T
@@ -56,16 +57,12 @@ def seed(rbm: RBM, data: Sparse | Floats, groups: Sparse) -> None:
         rbm.hidden_bias += np.log(rbm.share / sigmoid(drive.copy(), rbm.hidden_bias).mean(axis=0))
 
 
-def _column_means(data: Sparse | Floats) -> Floats:
-    return np.asarray(data.mean(axis=0), np.float32).ravel()
-
-
 class SparseTrainer(RBMTrainer):
     """CD-1, with the weights kept few and positive, and the units kept to their share."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        use = _column_means(self.data)
+        use = column_means(self.data)
         by_word = _WORD_SHRINK * np.sqrt(use / use.mean())
         self._shrink = by_word if self.rbm.length else np.full_like(use, _UNIT_SHRINK)
 

@@ -3,11 +3,13 @@
 import numpy as np
 
 from newsloom.arrays import Floats, Sparse
-from newsloom.models.compute.algebra import product
+from newsloom.models.blocks import row_blocks
+from newsloom.models.compute.algebra import product, transposed_product
 from newsloom.models.rbm.network import Layer, StackedNetwork
-from newsloom.models.weighting import row_sums, to_length, typical_length
+from newsloom.models.weighting import column_means, row_sums, typical_length
 
 MEASURED_ARTICLES = 4096  # enough for a layer's means and main directions
+_SPREAD_ARTICLES = 1024  # and for one spread over all of its units
 _RARE_WORD_GAIN = 8  # At this, a folded-in word weighs about as much as one of a dense RBM's own.
 _FULL_GAIN_LENGTH = 30  # different words: in a shorter text, one rare word would drown the others
 # Sparse units are nearly all off, where a sigmoid passes on nothing and learns nothing. Scaled by
@@ -20,7 +22,10 @@ _EVENING = 0.2  # 0 would leave the shortcut's axes their variances, and 0.5 mak
 
 
 def unroll(model: StackedNetwork, counts: Sparse) -> None:
-    """Set `model.layers` from the RBMs' upward passes, and its shortcut if they are sparse."""
+    """Set `model.layers` from the RBMs' upward passes, and its shortcut if they are sparse.
+
+    The network's output is centred on these articles.
+    """
     centres = [rbm.visible_centre for rbm in model.rbms[1:]]
     centres.append(np.zeros_like(model.rbms[-1].hidden_bias))
     model.layers = [
@@ -29,37 +34,59 @@ def unroll(model: StackedNetwork, counts: Sparse) -> None:
     ]
     first, rbm = model.layers[0], model.rbms[0]
     first.bias -= rbm.visible_centre @ rbm.weights
-    if not rbm.sparse and len(model.rbm_words) == counts.shape[1]:
-        return
     measured = counts[:MEASURED_ARTICLES]
-    folded, inputs = _folded_in(model, counts), model.inputs(measured)
-    gain = _RARE_WORD_GAIN * min(typical_length(counts) / _FULL_GAIN_LENGTH, 1)
-    first.weights = folded * np.float32(gain / row_sums(inputs).mean())
-    first.weights[model.rbm_words] = rbm.weights
+    inputs = model.inputs(measured)
+    if rbm.sparse or len(model.rbm_words) < counts.shape[1]:
+        first.weights = _first_weights(model, counts, inputs)
     if rbm.sparse:
-        # Centred, or a text of rare words alone would lack a drive that all the others have.
-        usual = product(model.rbm_inputs(measured), rbm.weights).mean(axis=0)
-        first.weights[model.rbm_words] -= usual / rbm.length
-        first.weights *= _FIRST_SCALE
-        first.weights += folded * (_FOLDED_SPREAD / max(product(inputs, folded).std(), 1e-6))
         _loosen(model, inputs)
+    else:
+        model.layers[-1].centre += model.encode(measured).mean(axis=0)
 
 
-def _folded_in(model: StackedNetwork, counts: Sparse) -> Floats:
-    """Weights by which a word pushes the units as its articles' other words do."""
-    drive = product(model.rbm_inputs(counts), model.rbms[0].weights)
-    drive -= drive.mean(axis=0)
-    return product(to_length(counts.T.tocsr(), 1), drive)
+def _first_weights(model: StackedNetwork, counts: Sparse, inputs: Sparse) -> Floats:
+    """A row for every word. They are the model's largest array, so they are worked on in place."""
+    rbm, (weights, usual) = model.rbms[0], _folded_in(model, counts)
+    gain = _RARE_WORD_GAIN * min(typical_length(counts) / _FULL_GAIN_LENGTH, 1)
+    own, scale = rbm.weights, gain / row_sums(inputs).mean()
+    if rbm.sparse:
+        added = _FOLDED_SPREAD / max(product(inputs[:_SPREAD_ARTICLES], weights).std(), 1e-6)
+        # Centred, or a text of rare words alone would lack a drive that all the others have.
+        own = _FIRST_SCALE * (own - usual / rbm.length) + added * weights[model.rbm_words]
+        scale = _FIRST_SCALE * scale + added
+    weights *= np.float32(scale)
+    weights[model.rbm_words] = own
+    return weights
+
+
+def _folded_in(model: StackedNetwork, counts: Sparse) -> tuple[Floats, Floats]:
+    """How much more than usual each word's articles drive the units, and the usual drive."""
+    rbm = model.rbms[0]
+    weights = np.zeros((counts.shape[1], len(rbm.hidden_bias)), np.float32)
+    usual = np.zeros_like(rbm.hidden_bias)
+    for _, block in row_blocks(counts):
+        drive = product(model.rbm_inputs(block), rbm.weights)
+        transposed_product(block, drive, onto=weights)
+        usual += drive.sum(axis=0) / counts.shape[0]
+    uses = column_means(counts) * counts.shape[0]
+    weights /= np.where(uses, uses, 1)[:, None]
+    weights -= usual
+    weights[uses == 0] = 0
+    return weights, usual
 
 
 def _loosen(model: StackedNetwork, inputs: Sparse) -> None:
     signals: list[Sparse | Floats] = [inputs]
     for depth, layer in enumerate(model.layers):
-        layer.weights *= _UPPER_SCALE if depth else 1
-        mean_drive = product(signals[-1], layer.weights).mean(axis=0)
+        if depth:
+            layer.weights *= _UPPER_SCALE
+        mean_drive = column_means(signals[-1]) @ layer.weights
         layer.bias[:] = (0 if layer.linear else _MEAN_DRIVE) - mean_drive
-        layer.centre += layer(signals[-1]).mean(axis=0)
-        signals.append(layer(signals[-1]))
+        outputs = layer(signals[-1])
+        mean = outputs.mean(axis=0)
+        layer.centre += mean
+        outputs -= mean
+        signals.append(outputs)
     if model.layers[-1].linear:
         model.shortcut = _main_axes(signals[1], signals[-1])
 
