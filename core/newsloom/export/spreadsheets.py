@@ -3,20 +3,24 @@
 import io
 import os
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+import pyarrow.parquet as pq
 
 from newsloom.errors import NewsloomError
+from newsloom.memory import let_go
 from newsloom.storage.files import draft_beside, whole, writing
 
 KINDS = ("csv", "xlsx", "parquet")
 _XLSX_ROWS, _XLSX_COLUMNS = 1_048_575, 16_384
 # Excel's limit is 32,767 UTF-16 units, and a character can take two.
 _XLSX_CELL = 16_000
+_PART_ROWS = 10_000
 _FORMULA = "^(?:[\\s\u3000]*[-=+@＝＋－＠]|[\t\r])"
 _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 
@@ -44,7 +48,7 @@ def table_bytes(table: pd.DataFrame, kind: str) -> bytes:
 def _write(table: pd.DataFrame, kind: str, file: IO[bytes], near: Path) -> None:
     """A workbook's parts are put together in a draft beside the path `near`."""
     if kind == "parquet":
-        table.to_parquet(file, index=False)
+        _write_parquet(table, file)
     elif kind == "csv":
         _write_csv(_flat(table), file)
     else:
@@ -74,12 +78,29 @@ def _defused(cells: pd.Series) -> pd.Series:
     return cells.mask(runs & ~cells.str.match(_NUMBER), "'" + cells) if runs.any() else cells
 
 
+def _starts(table: pd.DataFrame) -> Iterator[int]:
+    """A table is written a part at a time, so that its texts are never all in memory."""
+    for start in range(0, max(len(table), 1), _PART_ROWS):
+        yield start
+        let_go()
+
+
+def _write_parquet(table: pd.DataFrame, file: IO[bytes]) -> None:
+    arrow = pa.Table.from_pandas(table, preserve_index=False)
+    with pq.ParquetWriter(file, arrow.schema) as writer:
+        for start in _starts(table):
+            writer.write(arrow.slice(start, _PART_ROWS))
+
+
 def _write_csv(table: pd.DataFrame, file: IO[bytes]) -> None:
-    for name in table.columns[table.dtypes == "str"]:
-        table[name] = _defused(table[name])
-    table.columns = pd.Index(_defused(pd.Series(table.columns, dtype="str")))
     file.write("\ufeff".encode())  # Without this mark, Excel takes UTF-8 for a local code page.
-    pyarrow.csv.write_csv(pa.Table.from_pandas(table, preserve_index=False), file)
+    for start in _starts(table):
+        part = table.iloc[start : start + _PART_ROWS]
+        for name in part.columns[part.dtypes == "str"]:
+            part[name] = _defused(part[name])
+        part.columns = pd.Index(_defused(pd.Series(part.columns, dtype="str")))
+        options = pyarrow.csv.WriteOptions(include_header=start == 0)
+        pyarrow.csv.write_csv(pa.Table.from_pandas(part, preserve_index=False), file, options)
 
 
 def _workbook(table: pd.DataFrame, scratch: Path) -> bytes:

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
 from newsloom.storage.files import DamageError, DiskError, loading, whole
@@ -62,8 +63,10 @@ class Session:
 
     def frame(self, statement: str, *values: object) -> pd.DataFrame:
         cursor = self.execute(statement, values)
-        table = pd.DataFrame(cursor.fetchall(), columns=[own[0] for own in cursor.description])
-        return table.astype({name: "int64" if name in _WHOLE else "str" for name in table})
+        kinds = {name: "int64" if name in _WHOLE else object for name, *_ in cursor.description}
+        rows = np.fromiter(cursor, list(kinds.items()))
+        texts = {name: pd.array(rows[name], "str") for name in kinds if name not in _WHOLE}
+        return pd.DataFrame({name: texts.get(name, rows[name]) for name in kinds})
 
     def column(self, statement: str, *values: object) -> list[Any]:
         return [row[0] for row in self.execute(statement, values)]
