@@ -1,5 +1,8 @@
+import numpy as np
+import pandas as pd
 import pytest
 
+from newsloom.analysis.entities import tallies
 from newsloom.analysis.entities.finding import find_entities
 from newsloom.text.entities.mentions import mentions_in
 
@@ -102,3 +105,45 @@ def test_names_in_boilerplate_are_passed_over():
 
 def test_texts_with_no_names_give_no_entities():
     assert found("all of this is small", "and so is this") == {}
+
+
+def test_a_possessive_name_with_an_inner_capital_is_whole():
+    assert mentions_in(["we ate at McDonald’s today"])["spelling"].tolist() == ["McDonald’s"]
+
+
+def test_the_size_of_a_block_of_mentions_changes_no_entity(monkeypatch):
+    texts = [
+        f"We met Senator {name} Quill, and then Quill met Orva Inc <ORV> in Peru."
+        for name in ("Ann", "Tom", "Ann", "Ann", "Tom")
+    ]
+    whole = found(*texts)
+    monkeypatch.setattr(tallies, "_BLOCK", 3)
+    assert found(*texts) == whole and whole["Tom Quill"] == ([1, 4], "person")
+
+
+def test_tallies_agree_with_a_plain_grouping(monkeypatch):
+    monkeypatch.setattr(tallies, "_BLOCK", 50)
+    rng = np.random.default_rng(0)
+    mentions = pd.DataFrame(
+        rng.integers(0, [40, 900, 6], (500, 3)), None, ["row", "start", "entity"]
+    )
+    mentions = mentions.sort_values("row")
+
+    def tones_at(rows, starts):
+        return np.where(starts < 400, np.sin(rows + starts), np.nan)
+
+    def plain(table):
+        groups = table.assign(tone=tones_at(table["row"], table["start"])).groupby(
+            ["row", "entity"]
+        )
+        columns = {"mentions": ("start", "size"), "first": ("start", "min")}
+        return groups.agg(**columns, read=("tone", "count"), tone=("tone", "mean"))
+
+    held = tallies.held_of(mentions, tones_at)
+    merged = tallies.summed(held.assign(entity=held["entity"] // 2))
+    for ours, table in (
+        (held, mentions),
+        (merged, mentions.assign(entity=mentions["entity"] // 2)),
+    ):
+        ours = ours.set_index(["row", "entity"]).sort_index()
+        np.testing.assert_allclose(ours, plain(table), atol=1e-6)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from newsloom import NewsloomError, Project
+from newsloom.answers.stories import naming
 from newsloom.cli import main
 
 EVENT = [
@@ -145,6 +146,33 @@ def test_taking_back_an_import_frees_the_article_that_it_drew_into_a_story(proje
     pd.testing.assert_frame_equal(twin.stories(), project.stories())
     project.remove(import_number=3)
     pd.testing.assert_frame_equal(project.table(codes=False), before)
+
+
+def test_a_story_that_outgrows_its_name_is_named_anew(project):
+    project.add(eruption("2026-01-05", EVENT[:3]))
+    story = story_of(project, "Zorvath")
+    first = project.answers().stories.names[story]
+    project.add(eruption("2026-01-05", EVENT[3:]))
+    assert project.answers().stories.names[story] == first
+    rng, words = np.random.default_rng(0), " ".join(EVENT).lower().split()
+    titles = [f"The Brindle Bay: {', '.join(rng.permutation(words)[:12])}" for _ in range(30)]
+    project.add(eruption("2026-01-06", titles))
+    assert story_of(project, "Brindle") == story
+    assert "Brindle" in project.answers().stories.names[story]
+
+
+def test_stories_that_are_named_in_turns_get_names_of_their_own(project, monkeypatch):
+    monkeypatch.setattr(naming, "_READ_TOGETHER", 60)
+    shutil.rmtree(project.run().derived)
+    again = Project(project.folder)
+    names = again.answers().stories.names
+    assert names.is_unique and "spill" in names[story_of(again, "Skerrow")]
+
+
+def test_the_first_pages_need_no_counts(trained):
+    answers = Project(trained.folder).answers()
+    assert len(answers.stories.table()) and len(answers.entities.table())
+    assert answers.tone.words.reading.leans.any() and "counts" not in vars(answers.run)
 
 
 def test_a_damaged_file_of_stories_is_found_anew(project):

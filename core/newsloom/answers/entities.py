@@ -17,7 +17,6 @@ from newsloom.answers.found_entities import Stage, stages_of
 from newsloom.arrays import Bools, Floats, Ints
 from newsloom.cached import Cached
 from newsloom.corpus.articles import FullTexts
-from newsloom.corpus.cells.strays import stray_dates
 from newsloom.errors import NewsloomError
 from newsloom.text.entities.reading import key_of
 from newsloom.text.search.query import comparable
@@ -198,8 +197,8 @@ class Entities:
 
     def trends(self, names: list[str], mask: Bools) -> list[list[int]]:
         """For each entity, its articles in each period that some articles cover."""
-        dates = self._run.stored_articles["date"]
-        if (span := dates[mask & ~stray_dates(dates)].dropna()).empty:
+        dates = self._answers.days.dates
+        if (span := dates[mask].dropna()).empty:
             return [[] for _ in names]
         calendar, held = Calendar.over(span), self._held
         numbers = [self._number(name) for name in names]

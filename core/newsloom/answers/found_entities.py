@@ -16,6 +16,7 @@ from newsloom.analysis.entities.finding import FoundEntities, find_entities
 from newsloom.analysis.entities.tallies import HELD, held_of
 from newsloom.arrays import Ints
 from newsloom.corpus.articles import FullTexts
+from newsloom.corpus.long_texts import sizes
 from newsloom.memory import give_back, uncollected
 from newsloom.runs.per_text import PerText
 from newsloom.runs.run import Run
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
 
 _FOLDER = "entities-4"  # The number changes whenever names are read or joined in another way.
-_SAMPLE = 4_000_000  # characters that show which words the corpus writes small
+_SAMPLE = 4_000_000  # bytes that show which words the corpus writes small
 
 POSSIBLE_NAMES = PerText(
     "names-4",
@@ -42,8 +43,8 @@ def _possible(run: Run, rows: Ints) -> pd.DataFrame:
     parts = []
     for own, lists in POSSIBLE_NAMES.parts(run, rows):
         part = {name: pc.list_flatten(lists[name]) for name in lists.column_names}
-        sizes = pc.list_value_length(lists["clue"]).to_numpy()
-        coded = {"row": np.repeat(own.astype(np.int32), sizes)}
+        counts = pc.list_value_length(lists["clue"]).to_numpy()
+        coded = {"row": np.repeat(own.astype(np.int32), counts)}
         parts.append(pa.table(part | coded | {"spelling": part["spelling"].dictionary_encode()}))
     possible: pd.DataFrame = pa.concat_tables(parts).to_pandas()
     del parts
@@ -72,7 +73,7 @@ class Stage:
     def _worked_out(self) -> tuple[FoundEntities, pd.DataFrame]:
         run, earlier = self._run, self._earlier
         rows = np.arange(len(run)) if earlier else self._rows
-        step = int(run.stored_articles["text"].str.len().to_numpy()[rows].sum()) // _SAMPLE + 1
+        step = int(sizes(run.stored_articles["text"])[rows].sum()) // _SAMPLE + 1
         sample = list(FullTexts(run.stored_articles).of(rows[::step]))
         scale, known = len(self._rows) / len(sample), earlier.found if earlier else None
         return find_entities(_possible(run, self._rows), sample, scale, known)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from newsloom.arrays import Ints
-from newsloom.corpus.articles import full_texts
+from newsloom.corpus.articles import FullTexts
 from newsloom.runs.run import Run
 from newsloom.storage.files import DamageError, make_private_folder, read_json, write_json
 
@@ -44,6 +44,7 @@ class TopicNames:
 
     def store(self, topics: list[Ints]) -> None:
         names = {self._evidence(rows)[0]: self.phrases(rows) for rows in topics}
+        vars(self).pop("_phrases", None)  # They are large, and now seldom needed.
         make_private_folder(self._run.derived)
         write_json(self._path, names)
 
@@ -69,7 +70,8 @@ class TopicNames:
         return self._phrases_of(self._read)
 
     def _phrases_of(self, rows: Ints) -> "Phrases":
-        from newsloom.text.naming.phrases import Phrases
+        from newsloom.text.naming.phrases import OPENING, Phrases
 
-        counter, texts = self._run.models.counter, full_texts(self._run.stored_articles.iloc[rows])
+        counter, whole = self._run.models.counter, FullTexts(self._run.stored_articles).of(rows)
+        texts = [text[: OPENING + 1] for text in whole]
         return Phrases(texts, counter.tokenizer, [own.text for own in counter.left_out])

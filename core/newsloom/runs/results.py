@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from newsloom.arrays import Floats, Ints, Sparse
+from newsloom.arrays import Bools, Floats, Ints, Sparse
 from newsloom.storage.files import (
     DamageError,
     loading,
@@ -51,6 +51,9 @@ class Batch:
     def matrix(self, name: str, columns: int) -> Sparse:
         own = self._matrices[name]
         return sparse.csr_matrix((own.data, own.indices, own.indptr), (own.shape[0], columns))
+
+    def has_words(self) -> Bools:
+        return np.asarray(np.diff(self._matrices["counts"].indptr) > 0)
 
     def save(self, run: Path, position: int) -> None:
         with drafting(run, position) as draft:
@@ -130,6 +133,11 @@ class StoredBatch:
     def matrix(self, name: str, columns: int) -> Sparse:
         return read_matrix(self._folder, name, (len(self.rows), columns))
 
+    def has_words(self) -> Bools:
+        """Without reading the counts themselves."""
+        with loading(path := self._folder / "counts.npz"), path.open("rb") as file:
+            return np.asarray(np.diff(np.load(file)["indptr"]).reshape(len(self.rows)) > 0)
+
 
 class Results:
     """A run's batches as one table, by position."""
@@ -153,6 +161,9 @@ class Results:
     def positions(self, fingerprints: Ints) -> Ints:
         """-1 for a text that has no results."""
         return first_positions(self.rows["fingerprint"], fingerprints)
+
+    def has_words(self) -> Bools:
+        return np.concatenate([batch.has_words() for batch in self.batches])
 
     def added_words(self) -> list[pd.DataFrame]:
         return [batch.words for batch in self.batches if batch.words is not None]

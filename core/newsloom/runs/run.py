@@ -158,6 +158,11 @@ class Run:
         """(articles, words), over all of `words`."""
         return self._by_row(self.results.matrix("counts", len(self.words)))
 
+    @property
+    def has_words(self) -> Bools:
+        """Which rows of `counts` are not empty."""
+        return self.results.has_words()[self.positions]
+
     @cached_property
     def model_counts(self) -> Sparse:
         """The columns of `counts` that the models take."""

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsloom.text.naming.capitals import usual_spellings
-from newsloom.text.naming.phrases import key_phrases
+from newsloom.text.naming.phrases import Phrases
 from newsloom.text.tokenize.tokenizer import Tokenizer
 
 MONEY = [
@@ -20,6 +20,11 @@ POLITICS = [
     "A Visit\nEnvoys from NATO came to the White House on Monday.",
 ]
 HALVES = [np.arange(3), np.arange(3, 6)]
+
+
+def key_phrases(texts, groups, tokenizer=None, count=3, boilerplate=()):
+    phrases = Phrases(texts, tokenizer, boilerplate)
+    return [phrases.of(np.asarray(rows, int), count) for rows in groups]
 
 
 def test_names_are_whole_phrases_with_their_usual_capitals_and_no_debris():

@@ -11,11 +11,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from newsloom.analysis.stories.groups import Groups, key_words, membership
+from newsloom.analysis.stories.groups import Groups, key_words_of, membership
 from newsloom.arrays import Bools, Floats, Ints, Sparse
 from newsloom.models.neighbours import dense_neighbours, sparse_neighbours
 from newsloom.models.rbm.network import StackedNetwork
-from newsloom.models.weighting import inverse_frequencies, tfidf
+from newsloom.models.weighting import inverse_frequencies
 
 _NEIGHBOURS = 15  # of each article by its words, and as many by its code
 _FIRST_BAR, _LAST_BAR = 0.9, 0.27
@@ -47,15 +47,17 @@ def group_stories(
     days: Floats,
     coded: Floats | float = 1.0,
     settled: Ints | None = None,
+    rows: Ints | None = None,
 ) -> Grouping:
-    """Group articles that each hold a word. A missing day is NaN.
+    """Group articles that each hold a word: all of the `counts`, or some `rows`.
 
-    `coded` is the share of each article's words that its code could take into account. The first
-    articles may be `settled`: each has the number of its story, or -1. Such a story may grow, but
-    is never split or joined to another.
+    A missing day is NaN. `coded` is the share of each article's words that its code could take into
+    account. The first articles may be `settled`: each has the number of its story, or -1. Such a
+    story may grow, but is never split or joined to another.
     """
     settled = np.empty(0, int) if settled is None else settled
-    words = key_words(tfidf(counts, inverse_frequencies(counts)))
+    rows = np.arange(counts.shape[0]) if rows is None else rows
+    words = key_words_of(counts, rows, inverse_frequencies(counts[rows]))
     neighbours, cosines = sparse_neighbours(words, _NEIGHBOURS, first=len(settled))
     articles = Groups.of_articles(words, codes, np.where(codes.any(axis=1), coded, 0), days)
     return Grouping(_merge(articles, neighbours, settled), neighbours, cosines)
@@ -91,9 +93,12 @@ def _links(articles: Groups, by_words: Ints) -> Sparse:
         0
     ]
     near = np.hstack([by_words, by_code])
-    ones = np.repeat(np.arange(old, count), near.shape[1])
+    ones = np.repeat(np.arange(old, count, dtype=np.int32), near.shape[1])
     real = (near.ravel() >= 0) & (near.ravel() != ones)
-    ones, others = np.divmod(np.unique(ones[real] * count + near.ravel()[real]), count)
+    pairs = sparse.csr_matrix(
+        (real[real], (ones[real], near.ravel()[real])), (count, count)
+    ).tocoo()
+    ones, others = pairs.row, pairs.col
     order = np.lexsort((-articles.closeness(ones, others), ones))
     weights = (1 + np.arange(len(ones)) - np.searchsorted(ones, ones)) ** -0.5
     weights /= np.bincount(ones, weights)[ones]
@@ -118,8 +123,8 @@ def _round(groups: Groups, links: Sparse, fixed: Bools, bar: float) -> Ints:
     once &= ~(fixed[larger] & fixed[smaller])
     larger, smaller = larger[once], smaller[once]
     linked = pairs.data[once] / (2 * sizes[smaller])
-    scores = groups.closeness(larger, smaller) * (linked / _USUAL_LINKS) ** _LINK_POWER
-    scores *= sizes[larger] ** _SIZE_POWER
+    scale = (linked / _USUAL_LINKS) ** _LINK_POWER * (sizes**_SIZE_POWER)[larger]
+    scores = groups.closeness(larger, smaller, bar / scale) * scale
 
     close = np.flatnonzero(scores > bar)
     close = close[np.argsort(-scores[close], kind="stable")]

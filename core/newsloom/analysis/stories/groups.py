@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from newsloom.arrays import Floats, Ints, Sparse, unit_rows
+from newsloom.arrays import Floats, Ints, Sparse, row_blocks, unit_rows
 from newsloom.models.compute.kernels import kernel
-from newsloom.models.weighting import row_sums, with_values
+from newsloom.models.weighting import row_sums, tfidf, with_values
 
 # An article's strongest words say what it is about. The rest are shared by its whole subject.
 KEY_WORDS = 60
@@ -19,25 +19,39 @@ _FAR_APART = 0.3  # what is left of the likeness of two articles that are years 
 # Long articles on one subject have much in common, whatever their story, so their likeness counts
 # for less than that of headlines. With no dates to tell them apart, it counts for less again.
 _LONG, _LONG_UNDATED = 0.76, 0.6
+_PAIRS_AT_A_TIME = 500_000
 
 
 @kernel
-def _mark_strongest(indptr: Ints, data: Floats, count: int) -> Floats:
-    kept = data.copy()
+def _mark_strongest(indptr: Ints, data: Floats, best: Floats) -> None:
+    """Zero all but the `len(best)` highest weights of each row. `best` is room to work in."""
     for row in range(len(indptr) - 1):
-        own = kept[indptr[row] : indptr[row + 1]]
-        if len(own) > count:
-            least = np.partition(own, len(own) - count)[len(own) - count]
-            for entry in range(len(own)):
-                own[entry] *= own[entry] >= least
-    return kept
+        for place in range(len(best)):
+            best[place] = 0
+        for entry in range(indptr[row], indptr[row + 1]):
+            place = 0  # `best` is sorted, weakest first.
+            if data[entry] > best[0]:
+                while place + 1 < len(best) and best[place + 1] < data[entry]:
+                    best[place] = best[place + 1]
+                    place += 1
+                best[place] = data[entry]
+        for entry in range(indptr[row], indptr[row + 1]):
+            data[entry] *= data[entry] >= best[0]
 
 
 def key_words(tfidf: Sparse) -> Sparse:
     """Each row's `KEY_WORDS` highest weights, at length one."""
-    words = with_values(tfidf, _mark_strongest(tfidf.indptr, tfidf.data, KEY_WORDS)).copy()
+    words = tfidf.copy()
+    _mark_strongest(words.indptr, words.data, np.empty(KEY_WORDS, words.dtype))
     words.eliminate_zeros()
-    return with_values(words, words.data / np.repeat(lengths(words), np.diff(words.indptr)))
+    scaled = words.data / np.repeat(lengths(words), np.diff(words.indptr))
+    return sparse.csr_matrix((scaled, words.indices.copy(), words.indptr), words.shape)
+
+
+def key_words_of(counts: Sparse, rows: Ints, idf: Floats) -> Sparse:
+    """The same for some rows of counts, which are never copied whole."""
+    parts = [key_words(tfidf(counts[own], idf)) for own in row_blocks(rows)]
+    return sparse.vstack(parts, format="csr")
 
 
 def in_days(dates: pd.Series) -> Floats:
@@ -117,16 +131,25 @@ class Groups:
         sums = ("sizes", "words", "codes", "coded", "times")
         return replace(self, **{name: total @ getattr(self, name) for name in sums})
 
-    def closeness(self, ones: Ints, others: Ints) -> Floats:
-        """From 0 to 1 for each pair of groups: their likeness, less for being apart in time."""
-        length = lengths(self.words)
-        words = pair_products(self.words, ones, others) / (length[ones] * length[others])
-        # Codes of one subject all look alike. Squaring their mean cosine spreads the high end.
-        means = self.codes / self.sizes[:, None]
-        codes = np.maximum(_dense_products(means, ones, others), 0) ** 2
-        coded = self.coded / self.sizes
-        share = _CODE_SHARE * np.minimum(coded[ones], coded[others])
-        return np.asarray((share * codes + (1 - share) * words) * self._nearness(ones, others))
+    def closeness(self, ones: Ints, others: Ints, needed: Floats | float = 0) -> Floats:
+        """From 0 to 1 for each pair of groups: their likeness, less for being apart in time.
+
+        A pair that time alone keeps below what is `needed` gets 0.
+        """
+        length, coded = lengths(self.words), self.coded / self.sizes
+        means, found = self.codes / self.sizes[:, None], np.zeros(len(ones))
+        least = np.broadcast_to(needed, len(ones))
+        for start in range(0, len(ones), _PAIRS_AT_A_TIME):
+            block = slice(start, start + _PAIRS_AT_A_TIME)
+            nearness = self._nearness(ones[block], others[block])
+            close = np.flatnonzero(nearness >= least[block])
+            one, other = ones[start + close], others[start + close]
+            words = pair_products(self.words, one, other) / (length[one] * length[other])
+            # Codes of one subject all look alike. Squaring their mean cosine spreads the high end.
+            codes = np.maximum(_dense_products(means, one, other), 0) ** 2
+            share = _CODE_SHARE * np.minimum(coded[one], coded[other])
+            found[start + close] = (share * codes + (1 - share) * words) * nearness[close]
+        return found
 
     def _nearness(self, ones: Ints, others: Ints) -> Floats:
         dated = self.times[:, 0]

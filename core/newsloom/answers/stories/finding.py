@@ -1,7 +1,7 @@
 """Finding the story of each article, once, and storing it.
 
 The articles that a run was trained on are grouped together. Later ones join those stories or start
-their own, and nothing that was settled moves, so a running story keeps its number and its name.
+their own, and nothing that was settled moves, so a running story keeps its number.
 """
 
 from contextlib import suppress
@@ -13,11 +13,11 @@ from scipy import sparse
 
 from newsloom.analysis.stories import ranking
 from newsloom.analysis.stories.grouping import group_stories, subject_codes
-from newsloom.analysis.stories.groups import in_days, key_words, membership, pair_products
+from newsloom.analysis.stories.groups import in_days, key_words_of, membership, pair_products
 from newsloom.answers.stories.naming import headline_words, story_names
-from newsloom.arrays import Floats, Ints, Sparse
+from newsloom.arrays import Floats, Ints, Sparse, row_blocks
 from newsloom.corpus.articles import FullTexts
-from newsloom.models.weighting import has_words, inverse_frequencies, row_sums, tfidf, with_values
+from newsloom.models.weighting import inverse_frequencies, row_sums, tfidf, with_values
 from newsloom.runs.results import first_positions
 from newsloom.runs.run import Run
 from newsloom.storage.files import (
@@ -30,6 +30,8 @@ from newsloom.storage.files import (
 
 # Added articles are compared with those from this many days around them, not with all history.
 _REACH = 180
+# A story is named anew at this many times the size that it was named at, once it has so many.
+_OUTGROWN, _LEAST_RENAMED = 4, 20
 _MOST_STORIES = 10**9  # a bound on stored numbers, as a packed project may be from anyone
 FILE = "stories.parquet"  # in a run's `derived` folder
 _UNTOLD = {
@@ -54,7 +56,7 @@ class Finding:
 
     def __init__(self, run: Run, dates: pd.Series) -> None:
         self._run, self._days = run, in_days(dates)
-        rows = np.flatnonzero((run.copy_of == np.arange(len(run))) & has_words(run.counts))
+        rows = np.flatnonzero((run.copy_of == np.arange(len(run))) & run.has_words)
         stored = self._stored()
         places = first_positions(stored["fingerprint"], run.fingerprints[rows])
         settled = places >= 0
@@ -114,13 +116,8 @@ class Finding:
     def _take_in(self, new: Ints) -> None:
         run, old = self._run, self._around(new)
         rows = np.concatenate([old, new])
-        counts, days = run.counts[rows], self._days[rows]
-        # A later article may be about words that the models never saw. Its code then says little.
-        seen = row_sums(run.counter.for_models(tfidf(counts, inverse_frequencies(counts)).power(2)))
-        coded = np.where(run.trained_on[rows], 1, seen)
-        settled = self.table.loc[old, "story"].to_numpy()
-        codes = subject_codes(run.encoder, run.counter.for_models(counts))
-        found = group_stories(counts, codes, days, coded, settled)
+        days, settled = self._days[rows], self.table.loc[old, "story"].to_numpy()
+        found = group_stories(run.counts, self._codes(rows), days, self._coded(rows), settled, rows)
         numbers = self._numbers(found.groups, settled)
 
         batch = self.table[["arrived", "joined"]].to_numpy().max(initial=-1) + 1
@@ -134,6 +131,21 @@ class Finding:
         self.table.loc[pd.Index(rows[moved]), "story"] = numbers[moved]
         self.table.loc[pd.Index(rows[moved]), "joined"] = batch
         self._describe(numbers[moved])
+
+    def _codes(self, rows: Ints) -> Floats:
+        run = self._run
+        seen = (run.counter.for_models(run.counts[own]) for own in row_blocks(rows))
+        return np.vstack([subject_codes(run.encoder, own) for own in seen])
+
+    def _coded(self, rows: Ints) -> Floats:
+        """A later article may be about words that the models never saw. Its code says little."""
+        run, coded = self._run, np.ones(len(rows), np.float32)
+        if len(later := np.flatnonzero(~run.trained_on[rows])):
+            idf = inverse_frequencies(run.counts[rows])
+            for own in row_blocks(later):
+                weights = tfidf(run.counts[rows[own]], idf).power(2)
+                coded[own] = row_sums(run.counter.for_models(weights))
+        return coded
 
     def _around(self, new: Ints) -> Ints:
         """The settled rows that new ones may share a story with."""
@@ -154,14 +166,14 @@ class Finding:
         return np.asarray(numbers[groups])
 
     def _describe(self, stories: Ints) -> None:
-        """Fill in the rows of stories that changed. One that has a name keeps it."""
+        """Fill in the rows of stories that changed. A name stays until it is outgrown."""
         run, table = self._run, self.table
         members = table[table["story"].isin(stories)]
         if members.empty:
             return
         rows, groups = members.index.to_numpy(), pd.factorize(members["story"], sort=True)[0]
         idf = inverse_frequencies(run.counts[table.index.to_numpy()])
-        words = key_words(tfidf(run.counts[rows], idf))
+        words = key_words_of(run.counts, rows, idf)
         sizes, totals = np.bincount(groups)[groups], membership(groups) @ words
         table.loc[rows, "typical"] = (_with_own_group(words, totals, groups) - 1).clip(0) / (
             sizes - 1
@@ -169,13 +181,14 @@ class Finding:
         table.loc[rows, "fit"] = (
             _with_own_group(headline_words(run, rows, idf), totals, groups) / sizes
         )
-        names = members.groupby("story")["name"].max()
+        about = members.groupby("story").agg(name=("name", "max"), namers=("namer", "sum"))
+        outgrown = np.bincount(groups) >= np.maximum(_OUTGROWN * about["namers"], _LEAST_RENAMED)
+        names = about["name"].mask(outgrown, "")
+        table.loc[rows, "name"] = members["story"].map(names)
         nameless = table[table["story"].isin(names.index[names == ""])]
         rare = with_values(totals, totals.data * idf[totals.indices])
-        centres = {
-            story: rare[group] for group, story in enumerate(names.index) if not names[story]
-        }
-        names.update(story_names(run, nameless, centres, taken=set(table["name"])))
+        centres = rare[np.flatnonzero(names == "")]
+        names.update(story_names(run, nameless, centres, taken=set(table["name"].unique())))
         table.loc[rows, "name"] = members["story"].map(names)
         table.loc[nameless.index, "namer"] = True
         table.loc[rows, "namers"] = table.loc[rows].groupby("story")["namer"].transform("sum")

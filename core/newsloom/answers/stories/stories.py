@@ -13,10 +13,9 @@ from newsloom.analysis.stories.groups import membership
 from newsloom.answers.stories.chronology import Chronology, peak_days
 from newsloom.answers.stories.edits import ANCHORS, EDITS, StoryEdits
 from newsloom.answers.stories.finding import Finding
-from newsloom.answers.stories.naming import HEADLINE
+from newsloom.answers.stories.naming import headlines_at
 from newsloom.arrays import Bools, Ints, unit_rows
 from newsloom.cached import Cached
-from newsloom.corpus.articles import headlines
 from newsloom.corpus.report import counted
 from newsloom.errors import NewsloomError
 from newsloom.storage.edits import checked_name
@@ -130,10 +129,10 @@ class Stories:
         own["fit"] *= (1 + np.exp(-away / _AROUND_PEAK)) * (1 + in_tone)
         # Copies count once, even where the original is not among these articles.
         once = own[~pd.Index(self._run.copy_of[rows]).duplicated()].groupby("story")
-        best = self._run.stored_articles.iloc[once["fit"].idxmax().to_numpy(int)]
+        best = once["fit"].idxmax().to_numpy(int)
         table = self._edited.whole.loc[once.size().index].assign(
-            headline=headlines(best, HEADLINE).to_numpy(),
-            id=best["id"].to_numpy(),
+            headline=pd.array(headlines_at(self._run, best), "str"),
+            id=self._run.stored_articles["id"].array[best],
             articles=own.groupby("story").size(),
             peak=peaks,
             tone=once["tone"].mean().astype(float).round(3),

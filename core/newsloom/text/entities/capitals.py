@@ -28,7 +28,7 @@ _WHOLE += [f"{own}['’]s" for own in clues.POSSESSIVES.split()]
 # A word after its first capital.
 _REST = rf"""(?:
       \.(?<=[A-Z]\.)(?:[A-Z]\.)+ | \.(?<=[A-HJ-Z]\.)(?=[ ][A-Z][a-z])
-    | (?=[a-z]++[.'’]) (?:{"|".join(f"{own[1:]}(?<={own})" for own in _WHOLE)})
+    | (?=[A-Za-z]++[.'’]) (?:{"|".join(f"{own[1:]}(?<={own})" for own in _WHOLE)})
     | [{_LETTER}]*+
       (?: [-&.](?=[{_UPPER}])(?<![a-z]\.)[{_LETTER}]+ | ['’](?<=[OD].)[A-Z][a-z]+ )*
 )"""

@@ -7,20 +7,30 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
-from newsloom.arrays import Floats, Ints, top_indices
+from newsloom.arrays import Bools, Floats, Ints, top_indices
 from newsloom.text.naming.capitals import is_prose, respell, usual_spellings
 from newsloom.text.naming.roles import word_roles
+from newsloom.text.pieces import lengths
 from newsloom.text.tokenize.normalise import normalise
+from newsloom.text.tokenize.splitting import locate
+from newsloom.text.tokenize.stream import ranges
 from newsloom.text.tokenize.tokenizer import Tokenizer
 
 OPENING = 600  # characters read of each text: news says what it is about at the start
 _LONGEST = 4  # words in a phrase
+_MARKS = r",;:!?()\[\]<>{}\"“”‘|/—–…·・。、「」『』【】《》"
+# It starts with a set of characters, since a search then passes quickly over all others.
 _CLAUSE_END = re.compile(
-    r"[,;:!?()\[\]<>{}\"“”‘|/—–…·・。、「」『』【】《》]|(?<![A-Z])\.(?:\s|$)|\s-+\s|--|\n\s|\s{3}"
+    rf"""[{_MARKS}.\s-] (?:
+      (?<![.\s-]) | (?<=\.)(?<![A-Z].)(?:\s|$)
+    | (?![^\s-]) (?: (?<=\s)-+\s | (?<=-)- | (?<=\n)\s | (?<=\s)\s\s )
+    )""",
+    re.VERBOSE,
 )
 # What the tokenizer parts from a name, as in "O'Rourke" and "COVID-19".
 _BEFORE, _AFTER = re.compile(r"\b[A-Z]'$"), re.compile(r"^-\d+\b")
@@ -33,24 +43,12 @@ _CANDIDATES = 80
 _EXAMPLES = 7  # uses of a phrase that vote on its spelling
 
 
-def key_phrases(
-    texts: Sequence[str],
-    groups: Iterable[Ints],
-    tokenizer: Tokenizer | None = None,
-    count: int = 3,
-    boilerplate: Iterable[str] = (),
-) -> list[list[str]]:
-    """For each group of rows, up to `count` phrases that set it apart from all the `texts`.
-
-    A text is its headline, a line break and its body. Phrases come best first, share no word and
-    have their usual capitals. None is taken from the passages in `boilerplate`.
-    """
-    phrases = Phrases(texts, tokenizer, boilerplate)
-    return [phrases.of(rows, count) for rows in groups]
-
-
 class Phrases:
-    """The phrases of some texts, found once, so that any group of them can be named quickly."""
+    """The phrases of some texts, found once, so that any group of them can be named quickly.
+
+    A text is its headline, a line break and its body. No phrase is taken from the passages in
+    `boilerplate`.
+    """
 
     def __init__(
         self,
@@ -75,7 +73,7 @@ class Phrases:
             for clause in _clauses(piece)
             if clause not in unwanted
         ]
-        self._clauses = [own[0] for own in found]
+        self._clauses = [normalise(own[0]) for own in found]
         self._stream = stream = self._tokenizer.encode(self._clauses)
         self._clause_at = np.repeat(np.arange(len(stream)), stream.lengths)
         in_headline = np.array([own[2] for own in found], bool)
@@ -92,6 +90,9 @@ class Phrases:
         weights = 1 + _HEADLINE_BONUS * in_headline[clauses[first]]
         self._held = sparse.csr_matrix((weights, np.divmod(cells, size)), (len(texts), size))
         self._totals = np.asarray(self._held.sum(axis=0)).ravel()
+        self._bonus = np.where(lengths(self._words) > 1, _PHRASE_BONUS, 1)
+        stems, content = self._roles.stems, stream.content.tolist()
+        self._stems = [[stems[term] for term in own if content[term]] for own in self._words]
 
     def _runs(self) -> tuple[Ints, Ints, list[tuple[int, ...]]]:
         """Where each use of a phrase starts, which phrase it is, and each phrase's terms."""
@@ -115,24 +116,35 @@ class Phrases:
         return np.concatenate(all_starts), np.concatenate(all_phrases), terms
 
     def of(self, rows: Ints, count: int = 3) -> list[str]:
-        """Up to `count` phrases that set these rows apart from the rest, best first."""
-        own = self._held[rows]
-        phrases, columns, holders = np.unique(own.indices, False, True, True)
+        """Up to `count` phrases that set these rows apart from the rest, best first.
+
+        They share no word, and have their usual capitals.
+        """
+        sizes = self._held.indptr[rows + 1] - self._held.indptr[rows]
+        cells = ranges(self._held.indptr[rows], sizes)
+        phrases, columns, holders = np.unique(self._held.indices[cells], False, True, True)
         if not len(phrases):
             return []
-        inside = np.bincount(columns, own.data)
+        inside = np.bincount(columns, self._held.data[cells])
         outside = (self._totals[phrases] - inside + 1) / (self._held.shape[0] - len(rows) + 1)
         worth = np.log1p(inside / len(rows) / outside) * (1 - 0.9 / holders)
-        worth *= [_PHRASE_BONUS if len(self._words[each]) > 1 else 1 for each in phrases]
+        worth *= self._bonus[phrases]
         best = top_indices(inside * worth, _CANDIDATES)
+        places = np.full(len(phrases), len(best))
+        places[best] = np.arange(len(best))
+        held = np.zeros((len(rows), len(best) + 1))  # The last column takes the other phrases.
+        held[np.repeat(np.arange(len(rows)), sizes), places[columns]] = self._held.data[cells]
         phrases, worth, holders = phrases[best], worth[best], holders[best]
-        held, weights = own[:, phrases].toarray(), np.ones(len(rows))
-        chosen: list[str] = []
+        held, weights = held[:, :-1], np.ones(len(rows))
+        stems, chosen = [self._stems[each] for each in phrases.tolist()], list[str]()
+        wanted = np.zeros(self._held.shape[0], bool)
+        wanted[rows] = True
         while len(chosen) < count and worth.any():
             pick = self._completed(int((weights @ held * worth).argmax()), phrases, holders, worth)
-            chosen.append(self._spelt(phrases[pick], rows))
+            chosen.append(self._spelt(phrases[pick], wanted))
             weights[held[:, pick] > 0] *= _NAMED_ALREADY
-            worth[[self._overlap(each, phrases[pick]) for each in phrases]] = 0
+            taken = _akin_to(stems[pick], {stem for own in stems for stem in own})
+            worth[[not taken.isdisjoint(own) for own in stems]] = 0
         return chosen
 
     def _completed(self, pick: int, phrases: Ints, holders: Ints, worth: Floats) -> int:
@@ -145,24 +157,17 @@ class Phrases:
             return pick
         return self._completed(max(wholes, key=holders.__getitem__), phrases, holders, worth)
 
-    def _overlap(self, first: int, second: int) -> bool:
-        """Whether two phrases share a word, in any form: "Iran" and "Iranian" do."""
-        ones, others = (
-            [self._roles.stems[term] for term in self._words[own] if self._stream.content[term]]
-            for own in (first, second)
-        )
-        return any(_akin(*sorted((a, b), key=len)) for a in ones for b in others)
-
-    def _spelt(self, phrase: int, rows: Ints) -> str:
-        """The phrase as these rows write it, in running text if they ever do."""
-        starts = self._uses[phrase].indices
-        starts = starts[np.isin(self._text_of[self._clause_at[starts]], rows)]
+    def _spelt(self, phrase: int, wanted: Bools) -> str:
+        """The phrase as the `wanted` texts write it, in running text if they ever do."""
+        starts = self._uses.indices[slice(*self._uses.indptr[phrase : phrase + 2])]
+        starts = starts[wanted[self._text_of[self._clause_at[starts]]]]
         votes, possessive = Counter[str](), []
         for use in starts[:: -(-len(starts) // _EXAMPLES)]:
             clause = self._clause_at[use]
             text, at = self._clauses[clause], use - self._stream.offsets[clause]
-            tokens = self._tokenizer.spans(text)[at : at + len(self._words[phrase])]
-            start, end = tokens[0].start, tokens[-1].end
+            places = locate(text, self._tokenizer.han_language)
+            tokens = list(islice(places, at, at + len(self._words[phrase])))
+            start, end = tokens[0][0], tokens[-1][1]
             before, after = _BEFORE.findall(text[:start]), _AFTER.findall(text[end:])
             written = "".join([*before, text[start:end], *after])
             possessive.append(text[end : end + 2].lower() == "'s")
@@ -171,6 +176,16 @@ class Phrases:
             votes[re.sub(r"((?:\b\w\.)+\w)\b(?!\.)", r"\1.", spelt)] += 3 if trusted else 1
         always = len(possessive) > _EXAMPLES / 2 and all(possessive)  # as in "Moody's"
         return votes.most_common(1)[0][0] + "'s" * always
+
+
+def _akin_to(stems: list[str], others: set[str]) -> set[str]:
+    """Those of the `others` that are one of the stems in some form, as "Iranian" is "Iran"."""
+    return {
+        other
+        for stem in stems
+        for other in others
+        if (stem[:4] in other or other[:4] in stem) and _akin(*sorted((other, stem), key=len))
+    }
 
 
 def _akin(short: str, long: str) -> bool:

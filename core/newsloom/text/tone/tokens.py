@@ -10,9 +10,9 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from newsloom.arrays import Ints
+from newsloom.text.pieces import Pieces, lengths
 from newsloom.text.tokenize.languages import HAN, HANGUL, KANA
 from newsloom.text.tokenize.normalise import normalise
 from newsloom.text.tokenize.stream import offsets_of, ranges
@@ -74,16 +74,16 @@ class Tokens:
     def of(cls, texts: Sequence[str], respelt: Callable[[str], str]) -> "Tokens":
         """`respelt` changes single characters of a `folded` text."""
         texts = [_closed(text) for text in texts]
-        pieces, uses = _pieces(texts)
-        parts = _TOKEN.split(respelt(folded(_APART.join(pieces))))
+        pieces = Pieces.of(texts)  # No token looks across the end of one.
+        parts = _TOKEN.split(respelt(folded(_APART.join(pieces.distinct))))
         ids, words = pd.factorize(np.array(parts[1::2], object))
-        edges, lengths = np.cumsum(_lengths(parts)), _lengths(pieces)
-        joined_at = offsets_of(lengths + len(_APART))
+        edges, widths, uses = np.cumsum(lengths(parts)), lengths(pieces.distinct), pieces.uses
+        joined_at = offsets_of(widths + len(_APART))
         first = np.searchsorted(edges[:-1:2], joined_at)
         sizes = np.diff(first)[uses]
         own = ranges(first[uses], sizes)
-        starts = edges[2 * own] + np.repeat(offsets_of(lengths[uses])[:-1] - joined_at[uses], sizes)
-        texts_at = offsets_of(_lengths(texts))
+        starts = edges[2 * own] + np.repeat(offsets_of(widths[uses])[:-1] - joined_at[uses], sizes)
+        texts_at = offsets_of(lengths(texts))
         offsets = np.searchsorted(starts, texts_at)
         starts -= np.repeat(texts_at[:-1], np.diff(offsets))
         return cls(words.tolist(), ids[own], starts, starts + np.diff(edges)[::2][own], offsets)
@@ -101,24 +101,3 @@ def _closed(text: str) -> str:
     if 0 < text.find("\n") <= LONGEST_HEADLINE:
         text = text.replace("\n", HEADLINE_END, 1)
     return text + "!"
-
-
-def _lengths(strings: Sequence[str] | Sequence[bytes]) -> Ints:
-    return np.fromiter(map(len, strings), np.int64, len(strings))
-
-
-def _pieces(texts: Sequence[str]) -> tuple[list[str], Ints]:
-    """The distinct pieces of some texts, and the order in which they make up the texts.
-
-    No token looks across a cut between a space and a Latin letter, so a piece is read only once.
-    """
-    encoded = [text.encode(errors="surrogatepass") for text in texts]
-    data = np.frombuffer(b"".join(encoded), np.uint8)
-    cuts = np.zeros(len(data) + 1, bool)
-    cuts[1:-1] = (data[:-1] == ord(" ")) & ((data[1:] | 32) - ord("a") < 26)
-    cuts[offsets_of(_lengths(encoded))] = True
-    edges = np.flatnonzero(cuts).astype(np.int64, copy=False)
-    buffers = [None, pa.py_buffer(edges), pa.py_buffer(data)]
-    found = pa.Array.from_buffers(pa.large_binary(), len(edges) - 1, buffers).dictionary_encode()
-    distinct = found.dictionary.to_numpy(zero_copy_only=False).tolist()
-    return [own.decode(errors="surrogatepass") for own in distinct], found.indices.to_numpy()
