@@ -28,7 +28,7 @@ def top_indices(scores: Floats, count: int) -> Ints:
     return best[np.argsort(-scores[best], kind="stable")]
 
 
-def row_blocks(rows: Ints, size: int = 4096) -> list[Ints]:
+def in_runs(rows: Ints, size: int = 4096) -> list[Ints]:
     """Some rows in runs, for work that would otherwise copy all their counts at once."""
     return [rows[start : start + size] for start in range(0, len(rows), size)]
 

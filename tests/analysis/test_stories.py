@@ -8,7 +8,7 @@ from scipy import sparse
 from newsloom.analysis.clusters import b_cubed
 from newsloom.analysis.stories import ranking
 from newsloom.analysis.stories.grouping import group_stories
-from newsloom.analysis.stories.groups import KEY_WORDS, Groups, key_words, pair_products
+from newsloom.analysis.stories.groups import KEY_WORDS, Groups, key_words_of, pair_products
 from newsloom.analysis.stories.turns import turning_points
 
 
@@ -22,6 +22,10 @@ def planted(sizes, seed=0):
     counts = sparse.csr_matrix(rng.multinomial(50, chances[truth]).astype(np.float32))
     codes = rng.normal(size=(len(sizes), 30))[truth] + 0.3 * rng.normal(size=(len(truth), 30))
     return counts, codes.astype(np.float32), truth
+
+
+def key_words(counts):
+    return key_words_of(counts, np.arange(counts.shape[0]), np.ones(counts.shape[1], np.float32))
 
 
 def same_division(ones, others):

@@ -171,7 +171,7 @@ def test_stories_that_are_named_in_turns_get_names_of_their_own(project, monkeyp
 
 def test_the_first_pages_need_no_counts(trained):
     answers = Project(trained.folder).answers()
-    assert len(answers.stories.table()) and len(answers.entities.table())
+    assert len(answers.stories.names) and len(answers.entities.table())
     assert answers.tone.words.reading.leans.any() and "counts" not in vars(answers.run)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.analysis.tone import Extension
-from newsloom.arrays import Bools, Floats, Ints, row_blocks, stored_fields, unit_rows
+from newsloom.arrays import Bools, Floats, Ints, in_runs, stored_fields, unit_rows
 from newsloom.runs.results import first_positions
 from newsloom.runs.run import Run
 from newsloom.runs.tone_table import TONE_TABLE
@@ -75,7 +75,7 @@ class Reading:
             places = first_positions(pd.Series(stored["fingerprints"]), run.fingerprints)
             same = (places >= 0) & (stored["verdicts"][places] == self._verdicts)
             leans[same] = stored["leans"][places[same]]
-        for rows in row_blocks(np.flatnonzero(np.isnan(leans))):
+        for rows in in_runs(np.flatnonzero(np.isnan(leans))):
             codes = unit_rows(run.codes[rows])
             leans[rows] = self.extension.leans(run.counts[rows], codes, self._verdicts[rows])
         return np.asarray(leans * self.listed)

@@ -3,20 +3,22 @@
 import numpy as np
 from scipy import sparse
 
-from newsloom.arrays import Bools, Floats, Ints, Sparse
+from newsloom.arrays import Bools, Floats, Ints, Sparse, in_runs
 from newsloom.models.blocks import by_entries, row_blocks, stacked
 
 
-def holders(counts: Sparse) -> Ints:
-    """The number of articles that hold each word."""
+def holders(counts: Sparse, rows: Ints | None = None) -> Ints:
+    """The number of articles that hold each word: among all, or among some rows."""
     found = np.zeros(counts.shape[1], np.int64)
-    for _, block in row_blocks(counts):
+    every = (block for _, block in row_blocks(counts))
+    for block in every if rows is None else (counts[own] for own in in_runs(rows)):
         found += np.bincount(block.indices, minlength=len(found))
     return found
 
 
-def inverse_frequencies(counts: Sparse) -> Floats:
-    return np.asarray(np.log((1 + counts.shape[0]) / (1 + holders(counts))) + 1, np.float32)
+def inverse_frequencies(counts: Sparse, rows: Ints | None = None) -> Floats:
+    articles = counts.shape[0] if rows is None else len(rows)
+    return np.asarray(np.log((1 + articles) / (1 + holders(counts, rows))) + 1, np.float32)
 
 
 def typical_length(counts: Sparse) -> float:

@@ -11,11 +11,10 @@ import numpy as np
 import pandas as pd
 
 from newsloom.analysis import layout
-from newsloom.analysis.words import article_counts
 from newsloom.arrays import Bools, Floats, Ints, Sparse, unit_rows
 from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
-from newsloom.models.weighting import inverse_frequencies, tfidf
+from newsloom.models.weighting import holders, inverse_frequencies, tfidf
 from newsloom.runs.folder import RunFolder
 from newsloom.runs.models import Models
 from newsloom.runs.results import Results, first_of_each_group, first_positions
@@ -171,16 +170,16 @@ class Run:
     @cached_property
     def holders(self) -> Ints:
         """How many of the `distinct` articles hold each word."""
-        return article_counts(self.counts[self.distinct])
+        return holders(self.counts, self.distinct)
 
     @cached_property
     def gone_words(self) -> Bools:
         """Which words only removed articles held. No answer shows them."""
-        return np.asarray(article_counts(self.counts) == 0)
+        return np.asarray(holders(self.counts) == 0)
 
     @cached_property
     def idf(self) -> Floats:
-        return inverse_frequencies(self.counts[self.distinct])
+        return inverse_frequencies(self.counts, self.distinct)
 
     @cached_property
     def tfidf(self) -> Sparse:

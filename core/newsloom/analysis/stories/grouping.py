@@ -57,7 +57,7 @@ def group_stories(
     """
     settled = np.empty(0, int) if settled is None else settled
     rows = np.arange(counts.shape[0]) if rows is None else rows
-    words = key_words_of(counts, rows, inverse_frequencies(counts[rows]))
+    words = key_words_of(counts, rows, inverse_frequencies(counts, rows))
     neighbours, cosines = sparse_neighbours(words, _NEIGHBOURS, first=len(settled))
     articles = Groups.of_articles(words, codes, np.where(codes.any(axis=1), coded, 0), days)
     return Grouping(_merge(articles, neighbours, settled), neighbours, cosines)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from newsloom.arrays import Floats, Ints, Sparse, row_blocks, unit_rows
+from newsloom.arrays import Floats, Ints, Sparse, in_runs, unit_rows
 from newsloom.models.compute.kernels import kernel
-from newsloom.models.weighting import row_sums, tfidf, with_values
+from newsloom.models.weighting import key_words, row_sums, with_values
 
 # An article's strongest words say what it is about. The rest are shared by its whole subject.
 KEY_WORDS = 60
@@ -22,35 +22,9 @@ _LONG, _LONG_UNDATED = 0.76, 0.6
 _PAIRS_AT_A_TIME = 500_000
 
 
-@kernel
-def _mark_strongest(indptr: Ints, data: Floats, best: Floats) -> None:
-    """Zero all but the `len(best)` highest weights of each row. `best` is room to work in."""
-    for row in range(len(indptr) - 1):
-        for place in range(len(best)):
-            best[place] = 0
-        for entry in range(indptr[row], indptr[row + 1]):
-            place = 0  # `best` is sorted, weakest first.
-            if data[entry] > best[0]:
-                while place + 1 < len(best) and best[place + 1] < data[entry]:
-                    best[place] = best[place + 1]
-                    place += 1
-                best[place] = data[entry]
-        for entry in range(indptr[row], indptr[row + 1]):
-            data[entry] *= data[entry] >= best[0]
-
-
-def key_words(tfidf: Sparse) -> Sparse:
-    """Each row's `KEY_WORDS` highest weights, at length one."""
-    words = tfidf.copy()
-    _mark_strongest(words.indptr, words.data, np.empty(KEY_WORDS, words.dtype))
-    words.eliminate_zeros()
-    scaled = words.data / np.repeat(lengths(words), np.diff(words.indptr))
-    return sparse.csr_matrix((scaled, words.indices.copy(), words.indptr), words.shape)
-
-
 def key_words_of(counts: Sparse, rows: Ints, idf: Floats) -> Sparse:
-    """The same for some rows of counts, which are never copied whole."""
-    parts = [key_words(tfidf(counts[own], idf)) for own in row_blocks(rows)]
+    """The TF-IDF of the `KEY_WORDS` strongest words in each of some rows, at length one."""
+    parts = [key_words(counts[own], idf, KEY_WORDS) for own in in_runs(rows)]
     return sparse.vstack(parts, format="csr")
 
 
@@ -100,7 +74,7 @@ class Groups:
     """Each array has a row for each group, which holds the sum over its articles."""
 
     sizes: Floats
-    words: Sparse  # `key_words`
+    words: Sparse  # `key_words_of`
     codes: Floats  # each at length one
     coded: Floats  # the share of an article's words that its code could take into account
     times: Floats  # (groups, 3): the dated articles, their days and their squared days
@@ -109,7 +83,7 @@ class Groups:
 
     @classmethod
     def of_articles(cls, words: Sparse, codes: Floats, coded: Floats, days: Floats) -> Self:
-        """Every article by itself. `words` are its `key_words`, and a missing day is NaN."""
+        """Every article by itself. `words` are its key words, and a missing day is NaN."""
         dated = ~np.isnan(days)
         days = np.where(dated, days - days[dated].min(initial=np.inf), 0)
         # Dates that name only a week or a month need a slower clock.

@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis.stories.groups import key_words
+from newsloom.analysis.stories.groups import key_words_of
 from newsloom.analysis.stories.turns import turning_points
 from newsloom.arrays import Bools, Floats, Sparse, top_indices
-from newsloom.models.weighting import tfidf
 from newsloom.runs.run import Run
 
 FIRST, TURN, PEAK, LATEST = "First report", "Turning point", "Peak", "Latest"
@@ -45,7 +44,7 @@ class Chronology:
         return self.entries[marked | self.entries.index.isin(best.index)]
 
     def _mark(self, entries: pd.DataFrame, dated: pd.DataFrame, days: pd.Series) -> None:
-        words = key_words(tfidf(self._run.counts[dated.index.to_numpy()], self._run.idf))
+        words = key_words_of(self._run.counts, dated.index.to_numpy(), self._run.idf)
         cuts = [0, *turning_points(words, dated["day"].to_numpy().astype(np.int64)), len(dated)]
         entries.loc[dated.index[-1], "mark"] = LATEST
         peak = peak_days(pd.DataFrame({"story": 0, "day": days})).iloc[0]

@@ -15,7 +15,7 @@ from newsloom.analysis.stories import ranking
 from newsloom.analysis.stories.grouping import group_stories, subject_codes
 from newsloom.analysis.stories.groups import in_days, key_words_of, membership, pair_products
 from newsloom.answers.stories.naming import headline_words, story_names
-from newsloom.arrays import Floats, Ints, Sparse, row_blocks
+from newsloom.arrays import Floats, Ints, Sparse, in_runs
 from newsloom.corpus.articles import FullTexts
 from newsloom.models.weighting import inverse_frequencies, row_sums, tfidf, with_values
 from newsloom.runs.results import first_positions
@@ -134,15 +134,15 @@ class Finding:
 
     def _codes(self, rows: Ints) -> Floats:
         run = self._run
-        seen = (run.counter.for_models(run.counts[own]) for own in row_blocks(rows))
+        seen = (run.counter.for_models(run.counts[own]) for own in in_runs(rows))
         return np.vstack([subject_codes(run.encoder, own) for own in seen])
 
     def _coded(self, rows: Ints) -> Floats:
         """A later article may be about words that the models never saw. Its code says little."""
         run, coded = self._run, np.ones(len(rows), np.float32)
         if len(later := np.flatnonzero(~run.trained_on[rows])):
-            idf = inverse_frequencies(run.counts[rows])
-            for own in row_blocks(later):
+            idf = inverse_frequencies(run.counts, rows)
+            for own in in_runs(later):
                 weights = tfidf(run.counts[rows[own]], idf).power(2)
                 coded[own] = row_sums(run.counter.for_models(weights))
         return coded
@@ -172,7 +172,7 @@ class Finding:
         if members.empty:
             return
         rows, groups = members.index.to_numpy(), pd.factorize(members["story"], sort=True)[0]
-        idf = inverse_frequencies(run.counts[table.index.to_numpy()])
+        idf = inverse_frequencies(run.counts, table.index.to_numpy())
         words = key_words_of(run.counts, rows, idf)
         sizes, totals = np.bincount(groups)[groups], membership(groups) @ words
         table.loc[rows, "typical"] = (_with_own_group(words, totals, groups) - 1).clip(0) / (
