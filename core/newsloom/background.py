@@ -12,5 +12,11 @@ def _catch_up(run: Path) -> None:
     Project(run.parents[1]).catch_up(int(run.name))
 
 
+def _read_texts() -> "worker.ReadTexts":
+    from newsloom.catching_up import with_texts
+
+    return with_texts
+
+
 if __name__ == "__main__":
-    worker.main(sys.argv[1], Path(sys.argv[2]), _catch_up)
+    worker.main(sys.argv[1:], _catch_up, _read_texts)

@@ -18,6 +18,7 @@ from newsloom.runs.models import Models
 from newsloom.runs.per_text import PerText
 from newsloom.runs.results import Results
 from newsloom.runs.tone_table import TONE_TABLE
+from newsloom.runs.word_counter import WordCounter
 from newsloom.storage.files import DamageError, make_private_folder, read_json, write_json
 from newsloom.storage.search_index import store_index
 from newsloom.storage.store import Store
@@ -54,11 +55,19 @@ def with_articles(
         while batch := models.next_batch(results, articles, prints, store.import_log):
             batch.save(run.folder, len(results))
             results = Results.stored(run.folder)
-    for table in PER_TEXT:
-        table.store(run.derived, models.counter, articles, prints)
+    with_texts(run, models.counter, articles, prints)
     with suppress(DamageError):
         return bool(len(results) > (1 + _GROWTH) * read_json(run.caught_up)["texts"])
     return True
+
+
+def with_texts(run: RunFolder, counter: WordCounter, articles: pd.DataFrame, prints: Ints) -> None:
+    """Store what needs no model, so that a training can have it done while the models learn.
+
+    The counter's words may not have their capitals yet.
+    """
+    for table in PER_TEXT:
+        table.store(run.derived, counter, articles, prints)
 
 
 def with_run(answers: Answers) -> None:

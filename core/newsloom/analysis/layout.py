@@ -27,7 +27,7 @@ def quick_layout(codes: Floats) -> Floats:
     return np.asarray(codes @ axes.astype(np.float32) - centre @ axes, np.float32)
 
 
-def umap_layout(codes: Floats, seed: int) -> Floats:
+def umap_layout(codes: Floats, seed: int, epochs: int | None = None) -> Floats:
     """UMAP on cosines, with our own neighbour search, which repeats exactly."""
     from newsloom.analysis.lazy_umap import UMAP
     from newsloom.models.neighbours import dense_neighbours
@@ -43,6 +43,7 @@ def umap_layout(codes: Floats, seed: int) -> Floats:
     mapper = UMAP(
         n_neighbors=count,
         min_dist=0.7 if small else 0.25,
+        n_epochs=epochs or (500 if small else 200),  # More keep no more neighbours together.
         metric="cosine",
         precomputed_knn=(ids, distances),
         force_approximation_algorithm=True,
@@ -52,6 +53,12 @@ def umap_layout(codes: Floats, seed: int) -> Floats:
     )
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # of unused features
         return np.asarray(mapper.fit_transform(unit_rows(codes)), np.float32)
+
+
+def rehearse(articles: int) -> None:
+    """Compile, or load, the code that a map of so many articles runs. UMAP has three kinds."""
+    size = 100 if articles <= 1024 else 1100 if articles < 4096 else _SMALL + 1
+    umap_layout(np.random.default_rng(0).random((size, 8), np.float32), seed=0, epochs=20)
 
 
 def draw_map(codes: Floats, copy_of: Ints, seed: int) -> Floats:

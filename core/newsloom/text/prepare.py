@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from newsloom.memory import give_back
 from newsloom.text.duplicates.copies import group_copies, group_families
 from newsloom.text.duplicates.passages import Passage, find_passages, strip_passages
 from newsloom.text.tokenize.splitting import Placed
@@ -64,6 +65,7 @@ def prepare(
     tokenizer = tokenizer.resolve(texts)
     words = splits(tokenizer) if splits else tokenizer.split(texts, np.arange(len(texts)))
     whole = tokenizer.join(words, len(texts), progress)
+    give_back()
     passages = find_passages(whole, texts, tokenizer)
     restored = {wording(own if isinstance(own, str) else own.text) for own in restored_passages}
     left_out = [own for own in passages if not keep_passages and wording(own.text) not in restored]

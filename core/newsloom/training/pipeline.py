@@ -2,9 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from newsloom.arrays import Bools, Sparse
 from newsloom.corpus.articles import FullTexts
+from newsloom.corpus.long_texts import sizes
 from newsloom.errors import NewsloomError
 from newsloom.memory import give_back
 from newsloom.models.progress import Progress
@@ -23,16 +24,15 @@ from newsloom.runs.results import Batch, drafting, read_matrix, write_matrix
 from newsloom.runs.settings import Settings
 from newsloom.runs.stored_words import kept_splits
 from newsloom.runs.word_counter import WordCounter
-from newsloom.storage.files import whole, write_arrays, write_json, writing
+from newsloom.storage.files import whole, write_arrays, write_json
 from newsloom.storage.home import private_folder
 from newsloom.storage.store import Store
 from newsloom.text.prepare import prepare
 from newsloom.training.checks import check_distinct
 from newsloom.training.job import Job, Status, Stopped
-from newsloom.training.processes import start_worker
+from newsloom.training.side_work import SideWork
 from newsloom.training.tracker import Tracker
 
-_LARGE_CORPUS = 100_000_000  # characters
 _LIBRARIES = ("newsloom", "numpy", "scipy", "numba", "scikit-learn", "umap-learn")
 
 
@@ -49,15 +49,16 @@ def carry_out(
     """
     tracker = Tracker(job, watch)
     try:
-        with ExitStack() as until_mapped:
-            start_mapper = cache(lambda: until_mapped.enter_context(_mapper(job)))
+        with SideWork(job) as side:
             with _turn_to_train(tracker):
                 if not job.has_models:
-                    _train(store or Store(job.folder.parents[1]), job, tracker, start_mapper)
-            wait_for_map = start_mapper()
+                    _train(store or Store(job.folder.parents[1]), job, tracker, side)
+            side.start_map()
             tracker.finishing("Preparing the answers")
-            catch_up()
-            wait_for_map(tracker)
+            side.wait_for_texts(lambda: tracker.finishing("Preparing the answers"))
+            with tracker.going_on():
+                catch_up()
+            side.wait_for_map(lambda: tracker.finishing("Drawing the map"))
     except (Stopped, KeyboardInterrupt):
         job.end("stopped")
         raise
@@ -89,30 +90,6 @@ def _turn_to_train(tracker: Tracker) -> Iterator[None]:
         lock.release()
 
 
-@contextmanager
-def _mapper(job: Job) -> Iterator[Callable[[Tracker], None]]:
-    """UMAP takes seconds to import, or minutes to compile, so it starts beside the training.
-
-    With a large corpus it starts afterwards, as its memory then matters more than those seconds.
-    """
-    with writing(job.folder):
-        child = start_worker("map", job.folder)
-
-    def wait(tracker: Tracker) -> None:
-        while child.poll() is None and not job.has_map:
-            tracker.finishing("Drawing the map")
-            time.sleep(0.05)
-        if not job.has_map:
-            log = (job.folder / "map.log").read_text(encoding="utf-8", errors="replace")
-            cause = (log.strip().splitlines() or ["its process was ended"])[-1]
-            raise NewsloomError(f"The models are ready, but UMAP could not draw the map: {cause}")
-
-    try:
-        yield wait
-    finally:
-        child.kill()
-
-
 @dataclass(frozen=True)
 class _Counted:
     counter: WordCounter
@@ -120,7 +97,9 @@ class _Counted:
     languages: dict[str, int]
 
 
-def _count(store: Store, settings: Settings, tracker: Tracker, results: Path) -> _Counted:
+def _count(
+    store: Store, settings: Settings, tracker: Tracker, side: SideWork, results: Path
+) -> _Counted:
     """The counts go to `results` as they are made, and the tokens are let go afterwards."""
     stored = store.article_table
     texts = FullTexts(stored.frame)
@@ -129,11 +108,17 @@ def _count(store: Store, settings: Settings, tracker: Tracker, results: Path) ->
         texts, settings.tokenizer(), settings.restored_passages, tracker.reading, splits=splits
     )
     give_back()
-    counter = WordCounter.learn(prepared, settings.max_words).spelt_as_in(texts)
-    write_matrix(results, "counts", counter.vocabulary.count_blocks(prepared.stream))
-    write_matrix(results, "pairs", counter.pair_blocks(prepared.stream))
+    tracker.counting(0.45)
+    counter, stream = WordCounter.learn(prepared, settings.max_words), prepared.stream
+    side.hand_over(counter)
+    tracker.counting(0.6)
+    counter = counter.spelt_as_in(texts)
+    write_matrix(results, "counts", counter.vocabulary.count_blocks(stream))
+    tracker.counting(0.8)
+    write_matrix(results, "pairs", counter.pair_blocks(stream))
+    tracker.counting(0.95)
     groups = pd.DataFrame({"copy_of": prepared.copy_of, "family_of": prepared.family_of})
-    return _Counted(counter, groups, prepared.stream.languages)
+    return _Counted(counter, groups, stream.languages)
 
 
 def _divided(counted: _Counted, results: Path) -> tuple[Bools, Sparse, Sparse]:
@@ -145,12 +130,12 @@ def _divided(counted: _Counted, results: Path) -> tuple[Bools, Sparse, Sparse]:
     return distinct, counts[distinct], counts[~distinct]
 
 
-def _train(store: Store, job: Job, tracker: Tracker, start_mapper: Callable[[], object]) -> None:
+def _train(store: Store, job: Job, tracker: Tracker, side: SideWork) -> None:
     began, settings, stored = time.monotonic(), job.settings, store.article_table
     articles = stored.frame
-    if articles["text"].str.len().sum() < _LARGE_CORPUS:
-        start_mapper()
-    tracker.plan(settings, articles)
+    text_bytes = int(sizes(articles["text"]).sum())
+    side.begin(len(articles), text_bytes)
+    tracker.plan(settings, len(articles), text_bytes, side.reads_texts)
     machine, encoder = settings.machine(), settings.encoder()
     topic_steps: dict[int, Any] = {}
 
@@ -160,7 +145,7 @@ def _train(store: Store, job: Job, tracker: Tracker, start_mapper: Callable[[], 
         tracker.learning(progress, counter.vocabulary.words)
 
     with drafting(job.folder, 0) as results:
-        counted = _count(store, settings, tracker, results)
+        counted = _count(store, settings, tracker, side, results)
         is_distinct, distinct, others = _divided(counted, results)
         counter, rows = counted.counter, np.flatnonzero(is_distinct)
         check_distinct(settings, len(rows))

@@ -13,14 +13,16 @@ from pathlib import Path
 
 
 def start_worker(
-    task: str, folder: Path, afterwards: Callable[[], object] = lambda: None
+    task: str, folder: Path, *details: str, afterwards: Callable[[], object] = lambda: None
 ) -> subprocess.Popen[bytes]:
     """Run one task of `newsloom.training.worker`. What it prints goes to a log in `folder`."""
     # -P keeps the user's own folder, and any numpy.py in it, off the import path.
     command = [sys.executable, "-P", "-m", "newsloom.background", task, os.fspath(folder)]
     (path := folder / f"{task}.log").touch(0o600)
     with path.open("wb") as log:
-        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        child = subprocess.Popen(
+            [*command, *details], stdin=subprocess.PIPE, stdout=log, stderr=log
+        )
 
     def collect() -> None:
         with child:

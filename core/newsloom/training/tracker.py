@@ -1,12 +1,13 @@
 """Turns the models' progress reports into a job's status, with the time left."""
 
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import pairwise
 
-import pandas as pd
-
+from newsloom.errors import NewsloomError
 from newsloom.memory import give_back
 from newsloom.models.progress import Progress, stage_title
 from newsloom.models.training import budget
@@ -14,18 +15,22 @@ from newsloom.runs.settings import Settings
 from newsloom.training.job import Job, Status, Stopped
 
 _SECONDS_BETWEEN_WRITES = 0.25
-# The rest of the bar is for what follows the models: the answers that are stored, and the map.
-_MODELS_SHARE = 0.85
-# That rest has no count of steps, so the bar covers half of what is left in this many seconds.
-_SECONDS_TO_HALVE = 6
-_TITLES = {"reading": "Splitting the articles into words", "saving": "Encoding every article"}
+_TITLES = {
+    "reading": "Splitting the articles into words",
+    "counting": "Finding copies and counting words",
+    "saving": "Encoding every article",
+}
 
 
 class Tracker:
     def __init__(self, job: Job, watch: Callable[[Status], object] | None) -> None:
         self.status = job.status()
         self._job, self._watch = job, watch
-        self._costs: dict[str, float] = {}
+        self._costs = {
+            "saving": 20.0,
+            "finishing": 8.0,
+        }  # until `plan`, if there are models to train
+        self._pace = 1.0
         self._written = self._began = self._models_ready = 0.0
 
     def show(self, status: Status) -> None:
@@ -43,39 +48,54 @@ class Tracker:
             if self._watch:
                 self._watch(status)
 
-    def plan(self, settings: Settings, articles: pd.DataFrame) -> None:
-        """Guess each stage's seconds. Only the ratios matter once some have been timed."""
-        size = len(articles)
+    def plan(self, settings: Settings, size: int, text_bytes: int, read_aside: bool) -> None:
+        """Guess each stage's seconds. Only the ratios matter once some have been timed.
+
+        `read_aside` says that the texts' tone and names are read while the models learn.
+        """
         passes = size * settings.epochs / 20_000 if settings.epochs else budget(size)
         layers = pairwise((min(settings.max_words, 4000), *settings.layer_sizes))
-        self._costs = {"reading": 0.3 + articles["text"].str.len().sum() * 1.5e-7 + size * 5e-5}
+        self._costs = {
+            "reading": 0.3 + text_bytes * 2.5e-8 + size * 3e-5,
+            "counting": 0.2 + min(text_bytes * 4e-8, 1.2) + text_bytes * 1.5e-8,
+        }
         for depth, (below, above) in enumerate(layers):
             self._costs[f"rbm-{depth + 1}"] = passes * (
                 0.1 + below * above * (2e-6 if depth else 6e-7)
             )
-        self._costs["fine-tune"] = 3.0 * budget(size) * settings.fine_tune
-        self._costs["topics"] = 0.012 * (settings.steps or 100)
-        self._costs["saving"] = 0.4 + size * 3e-5
+        self._costs["fine-tune"] = 3.0 * budget(size) * settings.fine_tune + size * 4e-5
+        self._costs["topics"] = 0.012 * (settings.steps or 100) + size * 2e-5
+        self._costs["saving"] = 0.3
+        self._costs["finishing"] = 2 + size * 3e-4 + (0 if read_aside else text_bytes * 6e-8)
         self._began = time.monotonic()
         self.status = Status()
         self._advance("reading", 0)
 
-    def _advance(self, stage: str, share: float) -> None:
+    def _done(self, stage: str, share: float) -> float:
         stages = list(self._costs)
-        done = sum(self._costs[each] for each in stages[: stages.index(stage)])
-        done, total = done + share * self._costs[stage], sum(self._costs.values())
-        pace = (time.monotonic() - self._began + 1) / (done + 1)
+        before = sum(self._costs[each] for each in stages[: stages.index(stage)])
+        return before + share * self._costs[stage]
+
+    def _advance(self, stage: str, share: float) -> None:
+        done, total = self._done(stage, share), sum(self._costs.values())
+        self._pace = (time.monotonic() - self._began + 1) / (done + 1)
         status = replace(
             self.status,
             state="training",
             stage=_TITLES.get(stage) or stage_title(stage),
-            fraction=_MODELS_SHARE * done / total,
-            seconds_left=float((total - done) * pace),
+            fraction=done / total,
+            seconds_left=float((total - done) * self._pace),
         )
         self.show(status)
 
     def reading(self, done: int, total: int) -> None:
-        self._advance("reading", 0.8 * done / total)
+        if done < total:
+            self._advance("reading", done / total)
+        else:
+            self.counting(0)
+
+    def counting(self, share: float) -> None:
+        self._advance("counting", share)
 
     def learning(self, progress: Progress, words: Sequence[str] = ()) -> None:
         where = {"stage": progress.stage, "step": progress.step, "steps": progress.steps}
@@ -92,12 +112,39 @@ class Tracker:
         )
 
     def finishing(self, stage: str) -> None:
+        self.show(self._finishing(stage))
+
+    def _finishing(self, stage: str) -> Status:
+        """What follows the models has no count of steps, so the bar nears its end by the clock."""
         self._models_ready = self._models_ready or time.monotonic()
-        left = 0.5 ** ((time.monotonic() - self._models_ready) / _SECONDS_TO_HALVE)
-        fraction = 1 - (1 - _MODELS_SHARE) * left
-        self.show(
-            replace(self.status, state="mapping", stage=stage, fraction=fraction, seconds_left=None)
+        expected = self._costs["finishing"] * self._pace
+        left = 0.15 ** ((time.monotonic() - self._models_ready) / expected)
+        fraction = self._done("finishing", 1 - left) / sum(self._costs.values())
+        fraction = max(fraction, self.status.fraction)
+        return replace(
+            self.status, state="mapping", stage=stage, fraction=fraction, seconds_left=None
         )
+
+    @contextmanager
+    def going_on(self) -> Iterator[None]:
+        """Keep the job's bar moving through a finishing step that reports nothing itself.
+
+        `watch` is not called meanwhile, as it may expect its own thread.
+        """
+        over = threading.Event()
+
+        def move() -> None:
+            with suppress(NewsloomError):  # The step meets a full disk for itself.
+                while not over.wait(4 * _SECONDS_BETWEEN_WRITES):
+                    self.status = self._finishing(self.status.stage)
+                    self._job.report(self.status)
+
+        (thread := threading.Thread(target=move, daemon=True)).start()
+        try:
+            yield
+        finally:
+            over.set()
+            thread.join()
 
     def saving(self, topic_words: list[list[str]]) -> None:
         self.status = replace(self.status, topic_words=topic_words)

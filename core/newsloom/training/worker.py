@@ -1,4 +1,4 @@
-"""What background processes do: train a run, draw its map, or fill the cache of compiled code.
+"""What background processes do: train a run, work beside a training, or fill Numba's cache.
 
 Every stored piece appears whole or not at all, so a worker may simply exit at any moment.
 """
@@ -21,7 +21,14 @@ from newsloom.storage.home import private_folder
 from newsloom.training.processes import exit_with_parent, start_worker
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from newsloom.arrays import Ints
+    from newsloom.runs.folder import RunFolder
+    from newsloom.runs.word_counter import WordCounter
     from newsloom.training.job import Job
+
+    ReadTexts = Callable[[RunFolder, WordCounter, pd.DataFrame, Ints], None]
 
 
 def _warm_mark() -> Path:
@@ -42,34 +49,33 @@ def _compiling() -> FileLock:
     return FileLock(private_folder("work") / "umap.lock")
 
 
-def _warm(folder: Path) -> None:
+def _warm() -> None:
     import numpy as np
 
-    from newsloom.analysis.layout import umap_layout
+    from newsloom.analysis.layout import rehearse
     from newsloom.models.helmholtz.estimator import HelmholtzMachine
     from newsloom.models.rbm.estimator import RBMEncoder
 
-    counts = np.random.default_rng(0).poisson(0.5, (10_000, 40))
-    codes = RBMEncoder((16, 8)).fit(counts[:300]).transform(counts)
-    HelmholtzMachine(2, steps=2).fit(counts[:300])
-    for size in (300, 2000, len(codes)):  # UMAP runs other code for more points.
+    counts = np.random.default_rng(0).poisson(0.5, (300, 40))
+    RBMEncoder((16, 8)).fit(counts).transform(counts)
+    HelmholtzMachine(2, steps=2).fit(counts)
+    for articles in (2000, 300, 10_000):  # The sample's size comes first.
         with _compiling():
-            umap_layout(codes[:size], seed=0)
+            rehearse(articles)
     _warm_mark().touch()
 
 
-def _map(folder: Path) -> None:
-    import numpy as np
-
-    from newsloom.analysis.layout import draw_map, umap_layout
+def _map(folder: Path, rehearsal: int) -> None:
+    from newsloom.analysis.layout import draw_map, rehearse
     from newsloom.memory import give_back
     from newsloom.runs.results import Results
     from newsloom.storage.files import write_table
     from newsloom.training.job import Job
 
-    with _compiling():  # A trial map compiles or loads UMAP while the models are still learning.
-        umap_layout(np.random.default_rng(0).random((100, 8), np.float32), seed=0)
-    give_back()
+    if rehearsal:
+        with _compiling():
+            rehearse(rehearsal)
+        give_back()
     job = Job(folder)
     while not job.has_models:
         time.sleep(0.05)
@@ -78,6 +84,21 @@ def _map(folder: Path) -> None:
         places = draw_map(results.codes(), results.rows["copy_of"].to_numpy(), job.settings.seed)
     table = results.rows[["fingerprint"]].assign(x=places[:, 0], y=places[:, 1])
     write_table(folder / "map.parquet", table)
+
+
+def _read(scratch: Path, read_texts: "ReadTexts") -> None:
+    """`scratch` lies in a run's folder, and the training puts its word counter there."""
+    from newsloom.runs.folder import RunFolder
+    from newsloom.runs.word_counter import WordCounter
+    from newsloom.storage.store import Store
+
+    # Half of the cores are left to the models.
+    os.environ.setdefault("LOKY_MAX_CPU_COUNT", str(max((os.cpu_count() or 1) // 2, 1)))
+    table = Store(scratch.parents[2]).article_table
+    while not (scratch / "counter").exists():
+        time.sleep(0.05)
+    counter = WordCounter.load(scratch / "counter")
+    read_texts(RunFolder(scratch.parent), counter, table.frame, table.fingerprints)
 
 
 def _train(folder: Path, catch_up: Callable[[Path], None]) -> None:
@@ -100,9 +121,17 @@ def _exit_when_stopped(job: "Job") -> None:
     os._exit(0)
 
 
-def main(task: str, folder: Path, catch_up: Callable[[Path], None]) -> None:
+def main(
+    arguments: list[str], catch_up: Callable[[Path], None], read_texts: Callable[[], "ReadTexts"]
+) -> None:
+    """The two functions come from above this package. `read_texts` imports what it returns."""
     exit_with_parent()
+    task, folder, *details = arguments
     if task == "train":
-        _train(folder, catch_up)
+        _train(Path(folder), catch_up)
+    elif task == "read":
+        _read(Path(folder), read_texts())
+    elif task == "map":
+        _map(Path(folder), int(details[0]))
     else:
-        {"map": _map, "warm": _warm}[task](folder)
+        _warm()

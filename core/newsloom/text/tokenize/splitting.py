@@ -22,7 +22,7 @@ from newsloom.text.tokenize.stream import offsets_of, ranges
 
 # The characters in a batch, and the batches from which further processes repay their start. An
 # analyser is about thirty times as slow as cutting at spaces.
-_SPACED_BATCHES, _ANALYSED_BATCHES = (4_000_000, 30), (500_000, 6)
+_SPACED_BATCHES, _ANALYSED_BATCHES = (4_000_000, 100), (500_000, 6)
 # A morpheme travels as one word: its fields, with control characters for its spaces. No normalised
 # text that needs an analyser holds any of these.
 _FIELD, _SPACES, _STAND_INS = "\0", " \t\n\v\f\r", "\1\2\3\4\5\6"

@@ -1,0 +1,47 @@
+"""Reading the texts in another process, while the models learn, changes nothing but the time."""
+
+import os
+
+import pandas as pd
+import psutil
+import pytest
+
+from newsloom import NewsloomError
+from newsloom.runs.per_text import PerText
+from newsloom.training import side_work
+
+AS_TRAINED = {"n_topics": 8, "layer_sizes": (128, 64, 100)}
+
+
+@pytest.fixture(autouse=True)
+def _worth_a_process(monkeypatch):
+    monkeypatch.setattr(side_work, "_SMALL_CORPUS", 0)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+
+
+def test_the_texts_are_read_aside_and_give_the_same_answers(project, monkeypatch):
+    with monkeypatch.context() as here:
+        here.setattr(PerText, "_worked_out", None)
+        run = project.train(**AS_TRAINED)
+    pd.testing.assert_frame_equal(project.table(run=1), project.table(run=2), check_exact=True)
+    pd.testing.assert_frame_equal(project.entities(run=1), project.entities(run=2))
+    assert not list(run.job.folder.rglob(".draft-*"))
+
+
+def test_a_reader_that_dies_loses_nothing(project, monkeypatch):
+    hand_over = side_work.SideWork.hand_over
+
+    def kill_first(self, counter):
+        self._reader.kill()
+        hand_over(self, counter)
+
+    monkeypatch.setattr(side_work.SideWork, "hand_over", kill_first)
+    run = project.train(**AS_TRAINED)
+    assert sorted(os.listdir(run.derived)) == sorted(os.listdir(project.run(1).derived))
+
+
+def test_a_failed_training_leaves_no_process(project):
+    before = set(psutil.Process().children())
+    with pytest.raises(NewsloomError, match="diverged"):
+        project.train(learning_rate=30, layer_sizes=(32, 16))
+    assert set(psutil.Process().children()) <= before
