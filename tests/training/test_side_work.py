@@ -37,7 +37,8 @@ def test_a_reader_that_dies_loses_nothing(project, monkeypatch):
 
     monkeypatch.setattr(side_work.SideWork, "hand_over", kill_first)
     run = project.train(**AS_TRAINED)
-    assert sorted(os.listdir(run.derived)) == sorted(os.listdir(project.run(1).derived))
+    new, old = ({own.name for own in each.derived.iterdir()} for each in (run, project.run(1)))
+    assert new == old
 
 
 def test_a_failed_training_leaves_no_process(project):
