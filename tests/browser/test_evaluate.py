@@ -47,10 +47,10 @@ def test_the_report_draws_offline_and_keeps_text_as_text(project, tmp_path):
     project.name_unit(0, MARKUP)
     project.report(report := tmp_path / "report.html")
     with browsing() as page:
-        asked, errors = [], []
+        asked, errors, faults = [], [], ("error", "trace")  # Plotly warns by a trace.
         page.on("request", lambda request: asked.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("console", lambda line: line.type in faults and errors.append(line.text))
         page.goto(report.as_uri())
         figures = page.locator("script.figure").count()
         expect(page.locator(".js-plotly-plot")).to_have_count(figures)

@@ -101,7 +101,7 @@ def label_bars(mix: pd.DataFrame, palette: Mapping[str, str] | None = None) -> F
     if "guessed" in mix and mix["guessed"].any():
         hatched = {
             "color": [style.translucent(each, 0.35) for each in colours],
-            "pattern": {"shape": "/", "solidity": 0.15, "fillmode": "overlay"},
+            "pattern": {"shape": "/", "solidity": 0.15, "fillmode": "overlay", "fgcolor": colours},
         }
         traces.append(_bars(mix["guessed"], "guessed", marker=hatched, **counted))
     yaxis = _rows_axis(mix["label"].tolist())
