@@ -133,7 +133,7 @@ def _news(briefing: Briefing) -> None:
 
 def _named(title: str, kind: str, table: pd.DataFrame, period: Selection) -> None:
     with st.container(gap=None):
-        last = "tone" if "tone" in table else "before"
+        last = "tone" if "tone" in table else "usual"
         heads = f'<span class="nl-count">articles</span><span class="nl-tone">{last}</span>'
         st.html(f'<div class="nl-row nl-quiet"><b>{title}</b>{heads}</div>')
         for place, own in enumerate(table.to_dict("records")):

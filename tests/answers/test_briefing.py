@@ -37,13 +37,25 @@ def test_a_story_is_new_on_its_first_day_and_growing_on_the_next(morning):
 
 def test_the_digest_has_what_rose_what_is_watched_and_the_worst(morning):
     digest = morning.digest("2026-01-01")
-    assert "zorvath" in digest["rising_words"]["word"].str.lower().tolist()
+    words = digest["rising_words"]["word"].str.lower().tolist()
+    assert "volcano" in words and "zorvath" not in words
     assert any("Zorvath" in name for name in digest["rising_entities"]["name"])
     assert digest["watchlist"][["name", "articles"]].to_numpy().tolist() == [["The harbour", 5]]
     assert digest["saved_searches"][["name", "articles"]].to_numpy().tolist() == [["Flows", 3]]
     worst = morning.digest("2025-12-01")["most_negative"]
     assert worst["tone"].is_monotonic_increasing and worst["tone"].max() < 0
     assert worst["date"].min() >= pd.Timestamp("2025-12-01")
+
+
+def test_a_rising_word_counts_the_articles_that_it_leads_to(trained):
+    digest = trained.answers().digest("2025-04-01", "2025-04-30")
+    earlier = (trained.articles["date"] < "2025-04-01").sum()
+    assert len(digest.rising_words) > 3 and earlier <= 200
+    for own in digest.rising_words.to_dict("records"):
+        assert len(trained.select(digest.selection.with_phrase(own["word"]))) == own["articles"]
+        before = len(trained.search(f'"{own["word"]}"', until="2025-03-31"))
+        assert own["before"] == before
+        assert own["articles"] >= own["usual"] == round(before * digest.articles / earlier)
 
 
 @pytest.mark.parametrize("since", ["2026-01-01", "2031-01-01", "1990-01-01"])

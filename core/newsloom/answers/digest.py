@@ -12,8 +12,9 @@ from newsloom.answers import filters
 from newsloom.answers.selection import Selection
 from newsloom.answers.stories.naming import HEADLINE
 from newsloom.arrays import Bools, Ints
-from newsloom.corpus.articles import headlines
+from newsloom.corpus.articles import full_texts, headlines
 from newsloom.errors import NewsloomError
+from newsloom.text.naming.capitals import with_usual_capitals
 from newsloom.text.naming.debris import is_debris
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ _LISTED = 10
 # The period is compared with the articles just before it: this many times its own, and no fewer.
 _PAST, _LEAST_PAST = 4, 200
 _FEWEST_RISING = 3  # articles; fewer are chance
+_LEAST_RISE = 1.5  # times the earlier share
 
 
 class Digest:
@@ -57,10 +59,11 @@ class Digest:
 
     @property
     def comparison(self) -> str:
-        """What the `before` columns count. Empty if nothing rose."""
+        """What the `usual` columns count. Empty if nothing rose."""
         if self.rising_words.empty and self.rising_entities.empty:
             return ""
-        return f"“Before” is counted in the {self._answers.days.extent(self._before)}."
+        before = self._answers.days.extent(self._before)
+        return f"“Usual” is the number to expect in this period, going by the {before}."
 
     def lists(self, most: int) -> list[tuple[str, str, pd.DataFrame]]:
         """The title, kind and first rows of each list of stories, entities or words."""
@@ -108,22 +111,54 @@ class Digest:
         """With nothing before the period, nothing can be said to rise."""
         now = self._now.mask & self._before.any()
         rising = self._answers.entities.rising(now, self._before, _LISTED)
-        return rising[["name", "kind", "articles", "before", "tone"]]
+        rose = np.fromiter(map(self._rose, rising["articles"], rising["before"]), bool)
+        rising = rising[rose].reset_index(drop=True)
+        return self._with_usual(rising)[["name", "kind", "articles", "before", "usual", "tone"]]
 
     @cached_property
     def rising_words(self) -> pd.DataFrame:
-        """The `word`s whose share of the `articles` grew most surely, with their count `before`."""
+        """Each `word` with the articles that a search for it finds, now and `before`."""
+        found = []
+        for word in self._risen_words():
+            holding = self._answers.finder.matching(Selection().with_phrase(word).search)
+            now, before = (int((holding & own).sum()) for own in (self._now.mask, self._before))
+            if self._rose(now, before):
+                found.append((word, now, before))
+            if len(found) == _LISTED:
+                break
+        kinds = {"word": "str", "articles": "int64", "before": "int64"}
+        table = pd.DataFrame(found, columns=list(kinds)).astype(kinds)
+        return self._with_usual(table)
+
+    def _risen_words(self) -> list[str]:
+        """Those whose share of the articles grew most surely, less the rising names' own words."""
         run, language = self._run, self._run.counter.tokenizer.language
         news = ~self._answers.stories.routine  # A day of earnings tables would make "net" rise.
         rows = [self._once(np.flatnonzero(own & news)) for own in (self._now.mask, self._before)]
-        now, before = (article_counts(run.counts[own]) for own in rows)
+        counts = run.counts[rows[0]]
+        now, before = article_counts(counts), article_counts(run.counts[rows[1]])
         shares = np.where(
             (now >= _FEWEST_RISING) & self._before.any(), now / max(len(rows[0]), 1), 0
         )
-        best = distinctive_words(shares, (before + 1) / (len(rows[1]) + 1), 4 * _LISTED)
-        words = [own for own in best if not is_debris(run.words[own].lower(), language)][:_LISTED]
-        spelt = pd.Series([run.words[own] for own in words], dtype="str")
-        return pd.DataFrame({"word": spelt, "articles": now[words], "before": before[words]})
+        best = distinctive_words(shares, (before + 1) / (len(rows[1]) + 1), 6 * _LISTED)
+        named = set(" ".join(self.rising_entities["name"]).lower().split())
+        words = {own: run.words[own].lower() for own in best}
+        best = [at for at, own in words.items() if not (own in named or is_debris(own, language))]
+        if not best:
+            return []
+        # The run knows the capitals only of the words that it met often in training.
+        users = np.unique(np.asarray(counts[:, best].argmax(axis=0)))
+        texts = full_texts(run.stored_articles.iloc[rows[0][users]])
+        return with_usual_capitals([run.words[own] for own in best], texts)
+
+    def _rose(self, now: int, before: int) -> bool:
+        grew = now * self._before.sum() >= _LEAST_RISE * before * self.articles
+        return bool(grew and now >= _FEWEST_RISING)
+
+    def _with_usual(self, rising: pd.DataFrame) -> pd.DataFrame:
+        """`before`, scaled to as many articles as the period has."""
+        usual = rising["before"] * self.articles / max(self._before.sum(), 1)
+        return rising.assign(usual=usual.round().astype("int64"))
 
     def _once(self, rows: Ints) -> Ints:
         return rows[~pd.Index(self._run.copy_of[rows]).duplicated()]

@@ -82,7 +82,7 @@ def _digest_lines(answers: "Answers", digest: "Digest") -> Iterator[str]:
             yield from _story_lines(answers, table)
             continue
         for own in table.to_dict("records"):
-            more = own["headline"] if "headline" in own else f"{own['before']:,} before"
+            more = own["headline"] if "headline" in own else f"usual: {own['usual']:,}"
             yield f"{own['articles']:>5}  {own.get('name') or own['word']}  ({more})"
     if len(digest.saved_searches):
         yield "\nSaved searches"
