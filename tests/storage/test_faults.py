@@ -155,7 +155,8 @@ exec(sys.argv[2], {"project": Project(sys.argv[1])})
 
 
 @pytest.mark.parametrize(
-    "change", ["read_again(1, text_column='title')", "remove(import_number=1)"]
+    "change",
+    ["read_again(1, text_column='title')", "remove(import_number=1)", "remove(project.ids[:400])"],
 )
 def test_a_kill_during_a_correction_leaves_the_project_as_it_was(worked_on, news, change):
     project, check = worked_on

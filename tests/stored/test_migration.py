@@ -15,6 +15,7 @@ import pytest
 from newsloom import NewsloomError, Project
 from newsloom.corpus.sources import Upload
 from newsloom.storage import files
+from tests.storage.test_interruptions import no_file_beyond
 
 HERE = Path(__file__).parent
 KEPT = ["id", "text", "label", "topic", "x", "code_0"]
@@ -103,6 +104,13 @@ def test_a_full_disk_during_a_migration_loses_nothing(old, whole, monkeypatch):
         with monkeypatch.context() as patch, pytest.raises(NewsloomError, match="No space left"):
             patch.setattr(os, "fsync", fsync)
             Project(old)
+    pd.testing.assert_frame_equal(Project(old).table()[KEPT], whole[KEPT])
+
+
+@pytest.mark.parametrize("size", [0, 3000, 30_000])
+def test_a_disk_that_fills_in_the_middle_of_a_file_loses_nothing(old, whole, size):
+    with no_file_beyond(size), pytest.raises(NewsloomError, match="Could not write"):
+        Project(old)
     pd.testing.assert_frame_equal(Project(old).table()[KEPT], whole[KEPT])
 
 
