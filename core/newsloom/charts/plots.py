@@ -99,10 +99,9 @@ def label_bars(mix: pd.DataFrame, palette: Mapping[str, str] | None = None) -> F
     if mix["labelled"].any():
         traces.append(_bars(mix["labelled"], "labelled", marker={"color": colours}, **counted))
     if "guessed" in mix and mix["guessed"].any():
-        hatched = {
-            "color": [style.translucent(each, 0.35) for each in colours],
-            "pattern": {"shape": "/", "solidity": 0.15, "fillmode": "overlay", "fgcolor": colours},
-        }
+        # Not Plotly's "overlay" mode, which cannot take a list of colours.
+        pattern = {"shape": "/", "solidity": 0.35, "fillmode": "replace"}
+        hatched = {"color": colours, "pattern": pattern}
         traces.append(_bars(mix["guessed"], "guessed", marker=hatched, **counted))
     yaxis = _rows_axis(mix["label"].tolist())
     return framed(
