@@ -1,6 +1,7 @@
 """The `newsloom` command: its arguments, and how its mistakes are reported."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -191,7 +192,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if error.hint:
             say(f"Try: {error.hint}")
         return 1
-    except BrokenPipeError:  # as when piped into `head`
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            say(f"newsloom: Could not write: {error.strerror}. Make room, and try again.")
+        elif not isinstance(error, BrokenPipeError):  # as when piped into `head`
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except KeyboardInterrupt:

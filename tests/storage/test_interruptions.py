@@ -4,6 +4,8 @@ import errno
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import contextmanager
 from itertools import count
 
@@ -56,7 +58,9 @@ def before(trained, tmp_path_factory):
 def change(request, before, tmp_path_factory):
     """A command's name, the folder before it, and the states before and after it."""
     home = shutil.copytree(before[0], tmp_path_factory.mktemp("after") / "home")
-    assert finished(home, request.param) and (after := state(home)) != before[1]
+    assert finished(home, request.param)
+    after = state(home)
+    assert after != before[1]
     return request.param, *before, after
 
 
@@ -137,3 +141,11 @@ def test_a_digest_changes_no_file_of_the_project_and_needs_no_room(before, tmp_p
         assert main(command) == 0
     assert capsys.readouterr().out == expected
     assert main(command) == 0 and contents(folder) == files
+
+
+def test_output_that_does_not_fit_on_the_disk_gets_a_message(before, tmp_path):
+    command = [sys.executable, "-m", "newsloom", "digest", before[0] / "news", "--since", SINCE]
+    with (tmp_path / "digest.txt").open("w") as file, no_file_beyond(10):
+        ended = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, text=True, check=False)
+    assert ended.returncode == 1 and ended.stderr.startswith("newsloom: Could not write")
+    assert len(ended.stderr.splitlines()) == 1
