@@ -5,7 +5,13 @@ from scipy import sparse
 
 from newsloom.analysis.words import article_counts
 from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, unit_rows
-from newsloom.models.weighting import inverse_frequencies, row_sums, tfidf, with_values
+from newsloom.models.weighting import (
+    at_length_one,
+    inverse_frequencies,
+    row_sums,
+    tfidf,
+    with_values,
+)
 
 PROFILE_WORDS = 100
 # An article fits no topic if this share of the articles that made the topics fit theirs better.
@@ -59,9 +65,7 @@ class FitTest:
 
     def _vectors(self, counts: Sparse) -> Sparse:
         weighted = with_values(counts, counts.data * self._idf[counts.indices] ** 2)
-        lengths = np.sqrt(row_sums(with_values(counts, weighted.data**2)))
-        weighted.data /= np.repeat(lengths, np.diff(counts.indptr))
-        return weighted[:, self._held]
+        return at_length_one(weighted)[:, self._held]
 
     def _products(self, vectors: Sparse, topics: Ints) -> Floats:
         own = self._sums[np.repeat(topics, np.diff(vectors.indptr)), vectors.indices]

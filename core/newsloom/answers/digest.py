@@ -143,13 +143,13 @@ class Digest:
         best = distinctive_words(shares, (before + 1) / (len(rows[1]) + 1), 6 * _LISTED)
         named = set(" ".join(self.rising_entities["name"]).lower().split())
         words = {own: run.words[own].lower() for own in best}
-        best = [at for at, own in words.items() if not (own in named or is_debris(own, language))]
-        if not best:
+        kept = [at for at, own in words.items() if not (own in named or is_debris(own, language))]
+        if not kept:
             return []
         # The run knows the capitals only of the words that it met often in training.
-        users = np.unique(np.asarray(counts[:, best].argmax(axis=0)))
+        users = np.unique(np.asarray(counts[:, kept].argmax(axis=0)))
         texts = full_texts(run.stored_articles.iloc[rows[0][users]])
-        return with_usual_capitals([run.words[own] for own in best], texts)
+        return with_usual_capitals([run.words[own] for own in kept], texts)
 
     def _rose(self, now: int, before: int) -> bool:
         grew = now * self._before.sum() >= _LEAST_RISE * before * self.articles

@@ -1,6 +1,6 @@
 """The report's charts and tables: its map, and the appendix on the models."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import pandas as pd
 from plotly.graph_objects import Figure
@@ -9,6 +9,7 @@ from newsloom.answers import colours, tables
 from newsloom.answers.answers import Answers
 from newsloom.answers.briefing import Briefing
 from newsloom.answers.evaluation import SYNTHETIC
+from newsloom.answers.trainings import settings_table
 from newsloom.charts import plots, scores
 
 _LINES = 6  # in a chart over time
@@ -107,14 +108,8 @@ def _evaluation(answers: Answers) -> list[Block]:
 
 
 def _settings(answers: Answers) -> list[Block]:
-    def spelt(value: object) -> str:
-        if isinstance(value, tuple):
-            return ", ".join(map(str, value)) or "none"
-        return "automatic" if value is None else str(value)
-
     run = answers.run
-    values = asdict(run.settings) | {"n_topics": len(run.topic_model.units)}
-    table = pd.DataFrame({"setting": list(values), "value": map(spelt, values.values())})
+    table = settings_table(run.settings)[["Setting", "Value"]]
     half = -(-len(table) // 2)
     versions = ", ".join(f"{name} {number}" for name, number in run.record["versions"].items())
     return [
