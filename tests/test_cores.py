@@ -23,7 +23,7 @@ def test_the_size_of_a_batch_changes_no_answer(project, monkeypatch):
     before, found = project.table(), project.search("oil OR bank")
     for derived in (project.derived, project.run().derived):
         derived.rename(derived.with_name("aside"))
-    monkeypatch.setattr(articles, "_BATCH_CHARACTERS", 40_000)
+    monkeypatch.setattr(articles, "_BATCH_BYTES", 40_000)
     Project(project.folder).catch_up()
     again = Project(project.folder)
     pd.testing.assert_frame_equal(again.table(), before)

@@ -3,20 +3,28 @@
 Skipping them loses nothing but time, so a full disk or a read-only folder still gives answers.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import pandas as pd
 
 from newsloom.answers.answers import Answers
-from newsloom.answers.found_entities import POSSIBLE_NAMES, store_entities
+from newsloom.answers.found_entities import (
+    POSSIBLE_NAMES,
+    stages_of,
+    store_entities,
+    store_entities_in,
+)
 from newsloom.arrays import Ints
+from newsloom.cores import aside
 from newsloom.corpus.articles import fingerprints
+from newsloom.corpus.long_texts import sizes
 from newsloom.memory import give_back, uncollected
 from newsloom.runs.folder import RunFolder
 from newsloom.runs.models import Models
 from newsloom.runs.per_text import PerText
 from newsloom.runs.results import Results
+from newsloom.runs.run import Run
 from newsloom.runs.tone_table import TONE_TABLE
 from newsloom.runs.word_counter import WordCounter
 from newsloom.storage.files import DamageError, make_private_folder, read_json, write_json
@@ -27,18 +35,19 @@ from newsloom.storage.store import Store
 PER_TEXT: list[PerText] = [TONE_TABLE, POSSIBLE_NAMES]
 # Called with new articles, their fingerprints and their project, whether it has a run or not.
 PER_PROJECT: list[Callable[[Store, pd.DataFrame, Ints], None]] = [store_index]
-# Called with all of a run's articles.
+# Called with all of a run's articles, as is `store_entities`.
 PER_RUN: list[Callable[[Answers], None]] = [
     lambda answers: answers.topics.edit.adopt_old_names(),
     lambda answers: answers.topics.store_names(),
     lambda answers: answers.stories.store(),
     lambda answers: answers.tone.words.store(),
-    store_entities,
 ]
 
 # The steps for a whole run wait until it has grown by this share, so that over many days an
 # article costs the same however long the history is.
 _GROWTH = 0.02
+# With fewer bytes of text a process does not repay its start, and with more its memory matters.
+_WORTH_A_PROCESS = range(15_000_000, 100_000_000)
 
 
 def with_articles(
@@ -75,8 +84,21 @@ def with_run(answers: Answers) -> None:
     run = answers.run
     with_articles(run.store, run.job, run.stored_articles, run.fingerprints)
     make_private_folder(run.derived)
-    for step in PER_RUN:
-        give_back()
-        with uncollected():
-            step(answers)
+    with _finding_entities(run):
+        for step in PER_RUN:
+            give_back()
+            with uncollected():
+                step(answers)
     write_json(run.job.caught_up, {"texts": len(run.results)})
+
+
+@contextmanager
+def _finding_entities(run: Run) -> Iterator[None]:
+    """Beside the other steps, or else first, while the counts are not yet in memory."""
+    is_new = not stages_of(run)[0].paths[0].exists()
+    if is_new and int(sizes(run.stored_articles["text"]).sum()) in _WORTH_A_PROCESS:
+        with aside(store_entities_in, run.job.folder):
+            yield
+    else:
+        store_entities(run)
+        yield

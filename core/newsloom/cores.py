@@ -2,7 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -27,10 +29,28 @@ def on_every_core(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> 
         yield from map(work, first)
         return
 
+    yield from _started(work, chain(first, batches))
+
+
+@contextmanager
+def aside(work: Callable[[Batch], object], batch: Batch) -> Iterator[None]:
+    """Have another process do `work(batch)` meanwhile. Leaving the context waits for it."""
+    results = _started(work, [batch])
+    try:
+        yield
+        list(results)
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # It warns of work that it gives up.
+            results.close()
+
+
+def _started(
+    work: Callable[[Batch], Result], batches: Iterable[Batch]
+) -> Generator[Result, None, None]:
     give_back()
     from joblib import Parallel, cpu_count, delayed
 
-    yield from Parallel(
+    results: Generator[Result, None, None] = Parallel(
         min(cpu_count(), _MOST_PROCESSES),
         return_as="generator",
         batch_size=1,
@@ -38,7 +58,8 @@ def on_every_core(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> 
         idle_worker_timeout=_IDLE_SECONDS,
         initializer=_end_with,
         initargs=(os.getpid(),),
-    )(map(delayed(work), chain(first, batches)))
+    )(map(delayed(work), batches))
+    return results
 
 
 def _end_with(parent: int) -> None:

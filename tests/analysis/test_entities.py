@@ -147,3 +147,11 @@ def test_tallies_agree_with_a_plain_grouping(monkeypatch):
     ):
         ours = ours.set_index(["row", "entity"]).sort_index()
         np.testing.assert_allclose(ours, plain(table), atol=1e-6)
+
+
+def test_a_place_is_one_with_and_without_its_district():
+    assert found("東京都で雨が降った。", "東京で雪が降った。") == {"東京": ([0, 1], "place")}
+
+
+def test_a_picture_credit_is_no_name():
+    assert set(found(*["a wall in Peru (AP Photo) and a door (Getty Images)"] * 2)) == {"Peru"}

@@ -4,7 +4,8 @@ import shutil
 import pandas as pd
 import pytest
 
-from newsloom import NewsloomError, Project, Selection
+from newsloom import NewsloomError, Project, Selection, catching_up
+from newsloom.answers import found_entities
 from newsloom.cli import main
 
 TEXTS = [
@@ -37,6 +38,31 @@ def test_each_name_takes_the_tone_of_its_own_clause(added):
     table = named(added)
     assert table.loc["Orva", "articles"] == 2
     assert table.loc["Orva", "tone"] > 0.2 > -0.2 > table.loc["Tarn", "tone"]
+
+
+def test_a_name_that_stands_only_in_one_recurring_sentence_is_left_out(project, news):
+    plea = "Get the Quill Digest that you care about, delivered to your inbox every single day."
+    bodies = zip(news["text"][:60], news["text"][60:120], strict=True)
+    texts = [f"{one} {plea} We met Orva Inc. {other}" for one, other in bodies]
+    project.add(pd.DataFrame({"text": texts}))
+    assert "Orva" in named(project).index and "Quill Digest" not in named(project).index
+    project.entity_edits.watch({"Quill Digest": []})
+    assert named(project).loc["Quill Digest", "articles"] == 60
+
+
+def test_entities_that_another_process_stores_are_the_same(added, monkeypatch):
+    before = added.entities()
+    shutil.rmtree(added.run().derived)
+    monkeypatch.setattr(catching_up, "_WORTH_A_PROCESS", range(10**9))
+    monkeypatch.setattr(found_entities, "find_entities", None)  # This process cannot find them.
+    Project(added.folder).catch_up()
+    pd.testing.assert_frame_equal(Project(added.folder).entities(), before)
+
+
+def test_the_analysts_words_change_a_names_tone(added):
+    added.answers().tone.words.set("plunge", "positive")
+    added.answers().tone.words.set("loss", "positive")
+    assert named(added).loc["Tarn", "tone"] > 0.2
 
 
 def test_merges_and_hiding_can_be_taken_back(added):

@@ -59,7 +59,7 @@ class Entities:
 
     @cached_property
     def _stages(self) -> list[Stage]:
-        return stages_of(self._answers)
+        return stages_of(self._run)
 
     @property
     def _edited(self) -> _Edited:
@@ -93,8 +93,8 @@ class Entities:
         hidden = [own for own in map(edited.number, choices.hidden) if own is not None]
         entities = entities.assign(
             spellings=pd.Series(spellings, dtype=object),
-            watched=entities.index.isin(leader[first:]),
-            hidden=entities.index.isin(hidden),
+            watched=(watching := entities.index.isin(leader[first:])),
+            hidden=entities.index.isin(hidden) | (entities["boilerplate"].eq(True) & ~watching),
         )
         return replace(edited, entities=entities)
 

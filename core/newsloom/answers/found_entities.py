@@ -5,33 +5,32 @@ import json
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from newsloom.analysis.entities.boilerplate import in_boilerplate
 from newsloom.analysis.entities.finding import FoundEntities, find_entities
 from newsloom.analysis.entities.tallies import HELD, held_of
 from newsloom.arrays import Ints
 from newsloom.corpus.articles import FullTexts
 from newsloom.corpus.long_texts import sizes
 from newsloom.memory import give_back, uncollected
+from newsloom.runs.folder import RunFolder
 from newsloom.runs.per_text import PerText
 from newsloom.runs.run import Run
 from newsloom.runs.tone_table import TONE_TABLE, tones_at
 from newsloom.storage import files
+from newsloom.storage.store import Store
 from newsloom.text.entities.mentions import mentions_by_article
 
-if TYPE_CHECKING:
-    from newsloom.answers.answers import Answers
-
-_FOLDER = "entities-4"  # The number changes whenever names are read or joined in another way.
+_FOLDER = "entities-5"  # The number changes whenever names are read or joined in another way.
 _SAMPLE = 4_000_000  # bytes that show which words the corpus writes small
 
 POSSIBLE_NAMES = PerText(
-    "names-4",
+    "names-5",
     lambda counter: partial(
         mentions_by_article, counter.tokenizer.han_language, [own.text for own in counter.left_out]
     ),
@@ -59,8 +58,8 @@ class Stage:
     Its files are named by a hash of the texts, so they are never read once one of them is gone.
     """
 
-    def __init__(self, answers: "Answers", rows: Ints, earlier: "Stage | None") -> None:
-        self._answers, self._run, self._rows, self._earlier = answers, answers.run, rows, earlier
+    def __init__(self, run: Run, rows: Ints, earlier: "Stage | None") -> None:
+        self._run, self._rows, self._earlier = run, rows, earlier
         texts = np.stack([rows, self._run.fingerprints[rows]]).astype("<i8").tobytes()
         before = earlier.paths[0].name if earlier else TONE_TABLE.name
         name = hashlib.sha256(before.encode() + texts).hexdigest()[:24]
@@ -74,9 +73,14 @@ class Stage:
         run, earlier = self._run, self._earlier
         rows = np.arange(len(run)) if earlier else self._rows
         step = int(sizes(run.stored_articles["text"])[rows].sum()) // _SAMPLE + 1
-        sample = list(FullTexts(run.stored_articles).of(rows[::step]))
+        texts = FullTexts(run.stored_articles)
+        sample = list(texts.of(rows[::step]))
         scale, known = len(self._rows) / len(sample), earlier.found if earlier else None
-        return find_entities(_possible(run, self._rows), sample, scale, known)
+        found, mentions = find_entities(_possible(run, self._rows), sample, scale, known)
+        first = len(known.entities) if known else 0
+        stock = in_boilerplate(mentions, texts, run.copy_of == np.arange(len(run)))
+        found.entities.loc[stock[stock >= first].tolist(), "boilerplate"] = True
+        return found, mentions
 
     @cached_property
     @uncollected()
@@ -87,7 +91,7 @@ class Stage:
             held = pd.DataFrame({name: arrays[name] for name in HELD}, copy=False)
             return FoundEntities(pd.DataFrame(entities, dtype=object), by_key), held
         found, mentions = self._worked_out
-        return found, held_of(mentions, partial(tones_at, self._answers.tone.words.built_in))
+        return found, held_of(mentions, partial(tones_at, TONE_TABLE.table(self._run)))
 
     @property
     def found(self) -> FoundEntities:
@@ -115,17 +119,22 @@ class Stage:
             del self._worked_out
 
 
-def stages_of(answers: "Answers") -> list[Stage]:
+def stages_of(run: Run) -> list[Stage]:
     """The articles that the run was trained on, and then any others."""
-    stages, trained_on = list[Stage](), answers.run.trained_on
-    for rows in filter(len, map(np.flatnonzero, (trained_on, ~trained_on))):
-        stages.append(Stage(answers, rows, stages[-1] if stages else None))
+    stages = list[Stage]()
+    for rows in filter(len, map(np.flatnonzero, (run.trained_on, ~run.trained_on))):
+        stages.append(Stage(run, rows, stages[-1] if stages else None))
     return stages
 
 
-def store_entities(answers: "Answers") -> None:
-    folder, stages = files.make_private_folder(answers.run.derived / _FOLDER), stages_of(answers)
+def store_entities(run: Run) -> None:
+    folder, stages = files.make_private_folder(run.derived / _FOLDER), stages_of(run)
     for stage in stages:
         stage.store()
     for path in set(folder.glob("*.npz")) - {path for own in stages for path in own.paths}:
         files.discard(path)
+
+
+def store_entities_in(folder: Path) -> None:
+    """The same for another process, which has only the run's folder."""
+    store_entities(Run(Store(folder.parents[1]), RunFolder(folder)))

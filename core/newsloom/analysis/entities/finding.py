@@ -26,6 +26,7 @@ from newsloom.text.entities.reading import (
 from newsloom.text.tokenize.stream import occurrences
 
 _SURE = (Clue.PERSON, Clue.COMPANY, Clue.TICKER)
+_TELLING = [Clue.COMPANY, Clue.TICKER, Clue.PERSON, Clue.PLACE]  # as `_kind` takes them
 _CLUE_SHARE = 0.05  # of a name's mentions, that make it a person or a company
 _STRAY = 0.005  # A spelling with less than this share of the commonest one's uses is not shown.
 _PLACE_SHARE = 0.15  # of its mentions follow "in"
@@ -33,7 +34,7 @@ _PLACE_SHARE = 0.15  # of its mentions follow "in"
 
 @dataclass(frozen=True)
 class FoundEntities:
-    entities: pd.DataFrame  # `name`, `kind` and `spellings`, indexed by entity
+    entities: pd.DataFrame  # `name`, `kind`, `spellings` and `boilerplate`, indexed by entity
     by_key: dict[str, int]
 
 
@@ -126,7 +127,9 @@ def _keys(mentions: pd.DataFrame, spellings: pd.DataFrame) -> pd.DataFrame:
     given = Counter(own[0] for own in titled if len(own) > 1 and own[0] not in countries())
     given.update(clues.GIVEN_NAMES)
     texts = usual["key_text"].tolist()
-    kinds = [_kind(*own, given) for own in zip(texts, words, said.tolist(), strict=True)]
+    kinds = [
+        _kind(*own, given) for own in zip(texts, words, said[:, _TELLING].tolist(), strict=True)
+    ]
     listed = said[:, Clue.COMPANY]
     table = {"text": texts, "name": names, "words": words, "kind": kinds, "listed": listed}
     return pd.DataFrame(table, dtype=object).assign(count=votes.sum(axis=1))
@@ -145,12 +148,13 @@ def _kind(key: str, words: list[str], said: list[bool], given_names: Counter[str
     head, unbroken = words[-1], CONNECTORS.isdisjoint(words)
     if not unbroken:
         head = next((word for word, after in pairwise(words) if after in ("of", "for")), head)
-    if said[Clue.COMPANY] or said[Clue.TICKER] or head in clues.ORGANISATIONS:
+    company, ticker, person, place = said
+    if company or ticker or head in clues.ORGANISATIONS:
         return "organisation"
-    if not said[Clue.PERSON] and (said[Clue.PLACE] or head in clues.PLACES):
+    if not person and (place or head in clues.PLACES):
         return "place"
     plain = 1 < len(words) < 4 and unbroken
-    return "person" if said[Clue.PERSON] or (plain and given_names[words[0]]) else "other"
+    return "person" if person or (plain and given_names[words[0]]) else "other"
 
 
 def _collected(
@@ -172,7 +176,8 @@ def _collected(
     mentions = mentions[["row", "start"]].assign(entity=number[entity])
     listed: list[list[str]] = [[] for _ in kept]
     usual = used[used["count"] >= _STRAY * used.groupby("entity")["count"].transform("max")]
-    for at, text in zip(usual["entity"], spellings["text"][usual["spelling"]], strict=True):
+    texts = spellings["text"].to_numpy()[usual["spelling"]].tolist()
+    for at, text in zip(usual["entity"].tolist(), texts, strict=True):
         listed[at].append(text)
     entities = keys.iloc[kept].reset_index(drop=True)
     companies = used["entity"][keys["listed"].to_numpy(bool)[used["key"]]]
@@ -188,7 +193,9 @@ def _collected(
     meant = used.drop_duplicates("key")
     by_key = dict(zip(keys["text"][meant["key"]], meant["entity"].tolist(), strict=True))
     found = FoundEntities(
-        pd.DataFrame({"name": names, "kind": entities["kind"], "spellings": listed}, dtype=object),
+        pd.DataFrame(
+            {"name": names, "kind": entities["kind"], "spellings": listed}, dtype=object
+        ).assign(boilerplate=False),
         by_key | {key_of(name): at for at, name in enumerate(names)},
     )
     return found, mentions[mentions["entity"] >= 0].reset_index(drop=True)

@@ -22,6 +22,8 @@ from newsloom.text.entities.reading import (
 )
 from newsloom.text.tokenize.stream import occurrences
 
+_DISTRICTS = frozenset(clues.DISTRICTS)
+_INVERTED = ("department", "ministry")
 _RARE = 0.05  # A use of a word that has less than this share of them is taken for an accident.
 _TICKER_REACH = 8  # characters from a name's end to its ticker
 # A short form always means one full name if that has this share of the short form's full names,
@@ -49,6 +51,10 @@ def equal_keys(keys: pd.DataFrame, mentions: pd.DataFrame, spellings: pd.DataFra
         words = words_of[at]
         if kinds[at] == "country":
             leader[at] = firsts.setdefault(countries()[texts[at]], at)
+        elif texts[at][-1:] in _DISTRICTS and kinds[at] == "place":
+            plain = number.get(texts[at][:-1])
+            if plain is not None and kinds[plain] == "place":
+                leader[at] = plain
         elif len(words) > 2 and words[0] == "us" and kinds[at] == "organisation":
             leader[at] = number.get(key_of(names[at].partition(" ")[2]), at)
         elif len(words) == 2 and kinds[at] == "person":
@@ -142,9 +148,7 @@ def _short_forms(keys: pd.DataFrame, headlines: bool) -> pd.DataFrame:
         elif kinds[at] == "person":
             shorts = [words[-1], words[-1] + "s"] + words[:1] * (not headlines)
         else:
-            shorts = [
-                own for own in _initials(words) if own in capitals and len(own) > 1 + headlines
-            ]
+            shorts = [own for own in _initials(words) & capitals if len(own) > 1 + headlines]
             if listed:
                 shorts.append(words[0])
             elif kinds[at] == "organisation" or (headlines and kinds[at] != "country"):
@@ -162,8 +166,10 @@ def _short_forms(keys: pd.DataFrame, headlines: bool) -> pd.DataFrame:
 
 def _initials(words: list[str]) -> set[str]:
     """With and without the "of", as in BOJ and DHS, and without what follows "and", as in CDC."""
+    if CONNECTORS.isdisjoint(words) and words[-1] not in _INVERTED:
+        return {"".join([word[0] for word in words])}
     parts = [words, words[: words.index("and")]] if "and" in words else [words]
-    if words[-1] in ("department", "ministry"):
+    if words[-1] in _INVERTED:
         parts.append([words[-1], "of", *words[:-1]])
     return {
         "".join([word[0] for word in part if word not in left_out])

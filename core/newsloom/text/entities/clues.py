@@ -121,6 +121,7 @@ NOT_NAMES = _words("""
     southern north south central federal act bill covid super
 """)
 PARTISANS = _words("democrat democratic republican")  # "a California Democrat" is nobody's name.
+CREDITS = _words("photo images")  # "AP Photo" and "Getty Images" only sign a picture.
 NATIONALITIES = _words("""
     afghan african american arab argentine asian australian austrian belgian brazilian british
     canadian chilean chinese colombian cuban danish dutch ecuadorean egyptian english european
@@ -147,6 +148,8 @@ MISTAKEN = _words("""
     平成 令和 昭和 基幹産業 建設機械 ダイレクトメール スタッドレスタイヤ フルタイム バレンタイン
     스마트폰 남북 신간 민주 텔레콤 AI
 """)
+# A place is the same with one of these after it: 東京都 is 東京.
+DISTRICTS = "都府県市省시도"
 SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔钟"
     "谭陆汪范金石廖贾夏韦付方白邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵万钱严覃武戴莫孔向汤习温骆"

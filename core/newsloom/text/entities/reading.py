@@ -2,9 +2,10 @@
 
 import re
 import string
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import dropwhile
 
 import pyarrow as pa
@@ -20,8 +21,11 @@ from newsloom.text.tokenize.normalise import normalise
 Name = tuple[str, Clue]
 
 _UNSURE = frozenset({Clue.OPENING, Clue.FIRST, Clue.HEADLINE})
+# Looking a member up in its enum is slow, and these are needed for every name.
+_HEADLINE, _TICKER, _COMPANY, _INSIDE = Clue.HEADLINE, Clue.TICKER, Clue.COMPANY, Clue.INSIDE
 _HEADS = clues.ORGANISATIONS | clues.PLACES
 _NOBODY = clues.NOT_NAMES | clues.PARTISANS | clues.NATIONALITIES | clues.LEGAL_FORMS
+_NO_LAST_WORD = clues.PARTISANS | clues.CREDITS
 _MARKS = "".join(set(string.punctuation) - set("./@")).encode()
 _PUNCTUATION = bytes.maketrans(_MARKS, b" " * len(_MARKS))
 _NOT_IN_A_KEY = re.compile(r"[\s.\-'’*]")
@@ -35,7 +39,7 @@ _ACRONYM_SHARE, _LONGEST_ACRONYM = 0.01, 4
 
 def without_legal_form(spelling: str) -> str:
     words = spelling.split()
-    while len(words) > 1 and (bare(words[-1]) in clues.LEGAL_FORMS or words[-1] in CONNECTORS):
+    while len(words) > 1 and (words[-1] in CONNECTORS or bare(words[-1]) in clues.LEGAL_FORMS):
         words.pop()
     return " ".join(words)
 
@@ -85,7 +89,7 @@ class NameReader:
         capitalised: dict[str, int] = defaultdict(int)
         stretches: dict[str, int] = defaultdict(int)
         for (spelling, clue), count in seen.items():
-            if clue is Clue.HEADLINE:
+            if clue is _HEADLINE:
                 continue
             words = spelling.split()
             for word in words[clue in _UNSURE :]:
@@ -96,10 +100,10 @@ class NameReader:
         self._sure = Counter(known.keys())
         self._companies = {key for key, is_company in known.items() if is_company}
         for (spelling, clue), count in seen.items():
-            if clue not in _UNSURE and clue is not Clue.TICKER:
+            if clue not in _UNSURE and clue is not _TICKER:
                 for name, own in self.names(spelling, clue):
                     self._sure[key_of(name)] += count
-                    if own is Clue.COMPANY:
+                    if own is _COMPANY:
                         self._companies.add(key_of(name))
 
     def is_ordinary(self, word: str) -> bool:
@@ -116,20 +120,20 @@ class NameReader:
         return found
 
     def _names(self, spelling: str, clue: Clue) -> list[Name]:
-        if clue is Clue.HEADLINE:
+        if clue is _HEADLINE:
             return [(name, clue) for name in self._known_in(spelling)]
         if spelling in clues.MISTAKEN:
             return []
-        if clue is Clue.TICKER or (not spelling.isascii() and UNSPACED.search(spelling)):
+        if clue is _TICKER or (not spelling.isascii() and UNSPACED.search(spelling)):
             return [(spelling, clue)]
         found: list[Name] = []
         words = spelling.split()
         parts = [words] if CONNECTORS.isdisjoint(words) else list(self._parts(words, clue))
         for at, words in enumerate(parts):
-            own = clue if at == (len(parts) - 1 if clue is Clue.COMPANY else 0) else Clue.INSIDE
+            own = clue if at == (len(parts) - 1 if clue is _COMPANY else 0) else _INSIDE
             if own in _UNSURE and not self._opens_with_a_name(words, own):
-                words, own = _without_connectors(words[1:]), Clue.INSIDE
-            if len(words) == 2 and own is not Clue.COMPANY and self._ends_at_a_stop(*words):
+                words, own = _without_connectors(words[1:]), _INSIDE
+            if len(words) == 2 and own is not _COMPANY and self._ends_at_a_stop(*words):
                 words = words[:1]
             if self._is_name(words, own):
                 found.append((" ".join(words), own))
@@ -151,7 +155,7 @@ class NameReader:
             )
             if not joined and connector not in ("and", "on"):
                 joined = (
-                    clue is Clue.COMPANY
+                    clue is _COMPANY
                     or bare(words[last - 1]) in _HEADS
                     or (together > 1 and self.is_ordinary(words[last - 1]))
                 )
@@ -178,17 +182,16 @@ class NameReader:
     def _is_name(self, words: list[str], clue: Clue) -> bool:
         if not words or len(words) > _LONGEST_NAME + 2:
             return False
-        if clue is Clue.COMPANY:
+        if clue is _COMPANY:
             return not all(map(_names_nobody, words))
         if key_of(" ".join(words)) in countries():
             return words != ["Us"]
-        last = bare(words[-1]).rpartition("-")[2]
-        if all(map(_names_nobody, words)) or last.removesuffix("s") in clues.NATIONALITIES:
-            return False
-        if last in clues.PARTISANS:
+        if _ends_no_name(words[-1]) or all(map(_names_nobody, words)):
             return False
         if len(words) > 1:
-            shouted = all(word.isupper() and word.lower() in self._small for word in words)
+            shouted = words[0].isupper() and all(
+                word.isupper() and word.lower() in self._small for word in words
+            )
             return not shouted or not any(self.is_ordinary(word.title()) for word in words)
         if clue is Clue.PERSON:
             return True
@@ -200,13 +203,30 @@ class NameReader:
         unspaced = bool(UNSPACED.search(headline))
         words, at = list(headline) if unspaced else headline.split(), 0
         while at < len(words):
-            for end in range(min(at + _LONGEST_NAME, len(words)), at, -1):
+            longest = min(at + _LONGEST_NAME, len(words))
+            for end in range(longest if unspaced else self._reach(words, at, longest), at, -1):
                 name = ("" if unspaced else " ").join(words[at:end])
                 if name in self._companies if unspaced else self._is_known(name, end - at):
                     yield name
                     at = end - 1
                     break
             at += 1
+
+    @cached_property
+    def _sure_in_order(self) -> list[str]:
+        return sorted([*self._sure, *countries()])
+
+    def _reach(self, words: list[str], at: int, longest: int) -> int:
+        """No known name that starts at this word ends after the place returned."""
+        if words[at] in ("Department", "Ministry"):
+            return longest
+        keys, start = self._sure_in_order, ""
+        for end in range(at + 1, longest):
+            start += "&" if words[end - 1] == "and" and end > at + 1 else _squeezed(words[end - 1])
+            place = bisect_left(keys, start)
+            if place == len(keys) or not keys[place].startswith(start):
+                return end
+        return longest
 
     def _is_known(self, name: str, length: int) -> bool:
         key = key_of(name)
@@ -225,6 +245,12 @@ class NameReader:
 @lru_cache(maxsize=100_000)
 def _names_nobody(word: str) -> bool:
     return bare(word) in _NOBODY or is_title(word)
+
+
+@lru_cache(maxsize=100_000)
+def _ends_no_name(word: str) -> bool:
+    last = bare(word).rpartition("-")[2]
+    return last.removesuffix("s") in clues.NATIONALITIES or last in _NO_LAST_WORD
 
 
 def _without_connectors(words: list[str]) -> list[str]:
