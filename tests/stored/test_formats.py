@@ -28,6 +28,9 @@ def test_a_stored_project_opens_whole(number, tmp_path):
     for column in ("x", "code_0"):
         assert np.allclose(table[column], expected[column], atol=1e-4, equal_nan=True)
 
+    again = table[["id", "title", "text", "date"]][:3]
+    assert project.add(again).already_there == 3
+
     # The stored models, given a stored text, still arrive at its stored code.
     found = project.similar(text=f"{table['title'][4]}\n{table['text'][4]}")
     assert found.set_index("id")["score"][table["id"][4]] == pytest.approx(1, abs=1e-5)

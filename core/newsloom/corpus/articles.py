@@ -28,7 +28,7 @@ ORIGINAL_LABEL = "original_label"
 _SUFFIX = re.compile(r"~[0-9]+$")
 _BATCH_BYTES = 4_000_000
 _BATCH_ROWS = 500
-NO_DAY = int(np.iinfo(np.int64).min)
+NO_TIME = int(np.iinfo(np.int64).min)
 _DAY, _ZONE_STEP = 86_400, 900  # seconds; all time zones are whole quarter hours apart
 
 
@@ -134,9 +134,9 @@ def fingerprints(articles: pd.DataFrame) -> Ints:
 
 
 def identities(articles: pd.DataFrame) -> pd.DataFrame:
-    """What tells whether two rows are one article: the id's `stem`, `fingerprint` and `day`."""
+    """What tells whether two rows are one article: the id's `stem`, `fingerprint` and `time`."""
     times = articles["date"].to_numpy().astype("datetime64[s]").astype(np.int64)
-    found = {"stem": stems(articles["id"]), "fingerprint": fingerprints(articles), "day": times}
+    found = {"stem": stems(articles["id"]), "fingerprint": fingerprints(articles), "time": times}
     return pd.DataFrame(found)
 
 
@@ -208,7 +208,7 @@ def repeated_rows(rows: pd.DataFrame, lengths: list[int]) -> Ints:
     shared = np.flatnonzero(rows.duplicated(["stem", "fingerprint"], keep=False))
     suspects = rows.iloc[shared]
     keys = zip(suspects["stem"].tolist(), suspects["fingerprint"].tolist(), strict=True)
-    times = suspects["day"].tolist()
+    times = suspects["time"].tolist()
     tables = np.searchsorted(np.cumsum(lengths), shared, side="right").tolist()
 
     groups: dict[tuple[str, int], dict[int, list[tuple[int, int]]]] = defaultdict(dict)
@@ -231,7 +231,7 @@ def _pair(tables: Iterable[list[tuple[int, int]]]) -> Iterable[tuple[int, int]]:
         (int, lambda time: [time]),
         (int, lambda time: range(time - _DAY + _ZONE_STEP, time + _DAY, _ZONE_STEP)),
         (lambda time: time // _DAY, lambda time: [time // _DAY]),
-        (lambda time: time == NO_DAY, lambda time: [time != NO_DAY]),
+        (lambda time: time == NO_TIME, lambda time: [time != NO_TIME]),
     ]
     known: dict[int, int] = {}
     for table in tables:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Ints
-from newsloom.corpus.articles import CORE_COLUMNS, NO_DAY, empty_articles, stems
+from newsloom.corpus.articles import CORE_COLUMNS, NO_TIME, empty_articles, stems
 from newsloom.corpus.cells.labels import load_labels
 from newsloom.corpus.options import Columns, ReadOptions
 from newsloom.corpus.read import Reading
@@ -205,7 +205,7 @@ def add_labels(imports: Imports, source: Source, options: ReadOptions, to: int |
         entry = replace(_entry("labels", report), request=Request([source]).about())
         number = imports.record(session, entry).number
         given = rows["own_id"].map(marks)
-        rows = rows.assign(mark=given, label=given, fingerprint=0, day=NO_DAY)
+        rows = rows.assign(mark=given, label=given, fingerprint=0, time=NO_TIME)
         matching.store_rows(session, number, rows)
         Meanings.give(session, number, options.label_map)
     return Outcome(number, report, relabelled=len(rows), kind="labels")

@@ -22,7 +22,7 @@ CREATE TABLE imports (
 ) STRICT;
 CREATE TABLE rows (
     number INT, position INT, key INT NOT NULL, id TEXT NOT NULL, own_id TEXT NOT NULL,
-    stem TEXT NOT NULL, fingerprint INT NOT NULL, day INT NOT NULL, place INT NOT NULL,
+    stem TEXT NOT NULL, fingerprint INT NOT NULL, time INT NOT NULL, place INT NOT NULL,
     mark TEXT, label TEXT, PRIMARY KEY (number, position)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX rows_by_stem ON rows (stem);

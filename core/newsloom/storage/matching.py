@@ -6,10 +6,10 @@ Only the rows that could match are looked up, so the work does not grow with the
 import numpy as np
 import pandas as pd
 
-from newsloom.corpus.articles import NO_DAY, repeated_rows, unique_ids
+from newsloom.corpus.articles import NO_TIME, repeated_rows, unique_ids
 from newsloom.storage.database import AMONG, Session, listed
 
-ROW_COLUMNS = ["key", "id", "own_id", "stem", "fingerprint", "day", "place", "mark", "label"]
+ROW_COLUMNS = ["key", "id", "own_id", "stem", "fingerprint", "time", "place", "mark", "label"]
 _NO_KEY = 0
 
 
@@ -106,10 +106,10 @@ def _matches(found: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     """For each row, the one of `found` that it repeats. An article's first date counts."""
     if found.empty:
         return _taken(found, np.full(len(rows), -1))
-    merged = {"day": "first", "id": "first", "own_id": "first", "stem": "first", "label": "last"}
-    found = found.assign(day=found["day"].astype("Int64").mask(found["day"] == NO_DAY))
+    merged = {"time": "first", "id": "first", "own_id": "first", "stem": "first", "label": "last"}
+    found = found.assign(time=found["time"].astype("Int64").mask(found["time"] == NO_TIME))
     found = found.groupby(["key", "fingerprint"], sort=False, as_index=False).agg(merged)
-    found["day"] = found["day"].fillna(NO_DAY).astype("int64")
-    both = pd.concat([own[["stem", "fingerprint", "day"]] for own in (found, rows)])
+    found["time"] = found["time"].fillna(NO_TIME).astype("int64")
+    both = pd.concat([own[["stem", "fingerprint", "time"]] for own in (found, rows)])
     home = repeated_rows(both, [len(found), len(rows)])[len(found) :]
     return _taken(found, np.where(home < len(found), home, -1))
