@@ -9,6 +9,7 @@ from newsloom.arrays import Bools, Floats, Ints, unit_rows
 # UMAP lays out at most this many articles. The others are placed among their neighbours.
 MOST_LAID_OUT = 30_000
 _NEIGHBOURS = 15
+_EPOCHS = 200  # UMAP's 500 for small maps keep no more of each article's neighbours near it.
 _SMALL = 5000
 _FEWEST_FOR_UMAP = 8
 # An empty band may take this share of the map, which is enough to show that it parts two islands.
@@ -27,7 +28,7 @@ def quick_layout(codes: Floats) -> Floats:
     return np.asarray(codes @ axes.astype(np.float32) - centre @ axes, np.float32)
 
 
-def umap_layout(codes: Floats, seed: int, epochs: int | None = None) -> Floats:
+def umap_layout(codes: Floats, seed: int, epochs: int = _EPOCHS) -> Floats:
     """UMAP on cosines, with our own neighbour search, which repeats exactly."""
     from newsloom.analysis.lazy_umap import UMAP
     from newsloom.models.neighbours import dense_neighbours
@@ -43,7 +44,7 @@ def umap_layout(codes: Floats, seed: int, epochs: int | None = None) -> Floats:
     mapper = UMAP(
         n_neighbors=count,
         min_dist=0.7 if small else 0.25,
-        n_epochs=epochs or (500 if small else 200),  # More keep no more neighbours together.
+        n_epochs=epochs,
         metric="cosine",
         precomputed_knn=(ids, distances),
         force_approximation_algorithm=True,
@@ -57,7 +58,7 @@ def umap_layout(codes: Floats, seed: int, epochs: int | None = None) -> Floats:
 
 def rehearse(articles: int) -> None:
     """Compile, or load, the code that a map of so many articles runs. UMAP has three kinds."""
-    size = 100 if articles <= 1024 else 1100 if articles < 4096 else _SMALL + 1
+    size = 100 if articles <= 1024 else 2000 if articles < 4096 else _SMALL + 1
     umap_layout(np.random.default_rng(0).random((size, 8), np.float32), seed=0, epochs=20)
 
 
