@@ -175,6 +175,15 @@ def test_the_first_pages_need_no_counts(trained):
     assert answers.tone.words.reading.leans.any() and "counts" not in vars(answers.run)
 
 
+def test_some_rows_of_the_counts_are_read_by_themselves(project):
+    project.add(eruption("2026-01-05", EVENT))
+    project.remove(ids=[project.ids[3]])
+    whole, run = project.run().counts, Project(project.folder).run()
+    for rows in (np.random.default_rng(0).integers(len(run), size=900), np.empty(0, int)):
+        assert np.array_equal(run.counts_of(rows).toarray(), whole[rows].toarray())
+    assert "counts" not in vars(run)
+
+
 def test_a_damaged_file_of_stories_is_found_anew(project):
     before = project.stories()
     (project.run().derived / "stories.parquet").write_bytes(b"PAR1")

@@ -35,3 +35,9 @@ def test_leaving_out_a_row_copies_no_text():
 
 def test_sizes_are_bytes():
     assert sizes(CHUNKED).tolist() == [len((text or "").encode()) for text in TEXTS]
+
+
+def test_taking_no_text_copies_none(monkeypatch):
+    column = as_column(pa.chunked_array([["a"], ["b"]], pa.large_string()))
+    monkeypatch.setattr(pd.arrays.ArrowStringArray, "take", None)  # It would join the chunks.
+    assert column.take([]).tolist() == []

@@ -135,8 +135,8 @@ class Digest:
         run, language = self._run, self._run.counter.tokenizer.language
         news = ~self._answers.stories.routine  # A day of earnings tables would make "net" rise.
         rows = [self._once(np.flatnonzero(own & news)) for own in (self._now.mask, self._before)]
-        counts = run.counts[rows[0]]
-        now, before = article_counts(counts), article_counts(run.counts[rows[1]])
+        counts = run.counts_of(rows[0])
+        now, before = article_counts(counts), article_counts(run.counts_of(rows[1]))
         shares = np.where(
             (now >= _FEWEST_RISING) & self._before.any(), now / max(len(rows[0]), 1), 0
         )

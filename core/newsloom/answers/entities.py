@@ -45,7 +45,7 @@ class _Edited:
     aliases: list[pd.DataFrame]  # the `row`, `start` and `entity` of the watchlist's spellings
 
     def number(self, name: str) -> int | None:
-        found = self.by_name.get(name, self.by_key.get(key_of(name)))
+        found = self.by_name[name] if name in self.by_name else self.by_key.get(key_of(name))
         return None if found is None else int(self.leader[found])
 
 
@@ -159,7 +159,9 @@ class Entities:
 
     def _among(self, mask: Bools | None) -> pd.DataFrame:
         held = self._held[["row", "entity", "mentions", "tone"]]
-        return held if mask is None or mask.all() else held[mask[held["row"].to_numpy()]]
+        if mask is None or mask.all():
+            return held
+        return held.take(np.flatnonzero(mask[held["row"].to_numpy()]))
 
     def held(self, mask: Bools | None = None) -> pd.DataFrame:
         """A row for each of some articles and each entity in it, with that entity's `name`."""

@@ -63,7 +63,7 @@ class Reading:
         if stored and len(stored["extension.idf"]) == len(run.words):
             return Extension(**stored_fields(stored, "extension."))
         extension = Extension.learn(
-            run.counts[rows], unit_rows(run.codes[rows]), self._verdicts[rows], run.words
+            run.counts_of(rows), unit_rows(run.codes[rows]), self._verdicts[rows], run.words
         )
         extension.word_weights[self._silenced] = 0
         return extension
@@ -77,7 +77,7 @@ class Reading:
             leans[same] = stored["leans"][places[same]]
         for rows in in_runs(np.flatnonzero(np.isnan(leans))):
             codes = unit_rows(run.codes[rows])
-            leans[rows] = self.extension.leans(run.counts[rows], codes, self._verdicts[rows])
+            leans[rows] = self.extension.leans(run.counts_of(rows), codes, self._verdicts[rows])
         return np.asarray(leans * self.listed)
 
     def store(self) -> None:

@@ -170,7 +170,7 @@ class ToneWords:
             for each in self._reasons(row)
         ]
         said = folded(" ".join(words for words, *_ in found))
-        shares = reading.extension.word_shares(self._run.counts[row])
+        shares = reading.extension.word_shares(self._run.counts_of(np.array([row])))
         for column, share in zip(shares.indices, shares.data * reading.listed[row], strict=True):
             word = self._run.words[column]
             if (

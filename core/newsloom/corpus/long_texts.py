@@ -26,8 +26,10 @@ class LongTexts(pd.arrays.ArrowStringArray):
 
     def take(self, indices: Any, allow_fill: bool = False, fill_value: Any = None) -> "LongTexts":
         rows, whole = np.asarray(indices, np.int64), pa.array(self)
+        if not len(rows):
+            return _long(pa.array([], whole.type))
         starts = np.flatnonzero(np.diff(rows, prepend=-2) != 1)
-        is_plain = len(rows) and rows.min() >= 0 and rows.max() < len(self)
+        is_plain = rows.min() >= 0 and rows.max() < len(self)
         if not is_plain or len(starts) * _BYTES_A_SLICE > whole.nbytes:
             taken: LongTexts = super().take(indices, allow_fill, fill_value)  # type: ignore[call-arg]
         else:

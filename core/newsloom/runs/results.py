@@ -20,12 +20,14 @@ from newsloom.arrays import Bools, Floats, Ints, Sparse
 from newsloom.storage.files import (
     DamageError,
     loading,
+    map_arrays,
     read_arrays,
     read_table,
     whole,
     write_arrays,
     write_table,
 )
+from newsloom.text.tokenize.stream import offsets_of, ranges
 
 _ROW_COLUMNS = ["fingerprint", "topic", "copy_of", "family_of"]
 
@@ -48,8 +50,8 @@ class Batch:
     def codes(self) -> Floats:
         return self._codes
 
-    def matrix(self, name: str, columns: int) -> Sparse:
-        own = self._matrices[name]
+    def matrix(self, name: str, columns: int, rows: Ints | None = None) -> Sparse:
+        own = self._matrices[name] if rows is None else self._matrices[name][rows]
         return sparse.csr_matrix((own.data, own.indices, own.indptr), (own.shape[0], columns))
 
     def has_words(self) -> Bools:
@@ -102,11 +104,19 @@ def write_matrix(folder: Path, name: str, blocks: Iterable[Sparse]) -> None:
             np.save(member, indptr.astype(np.int32) if indptr[-1] < 2**31 else indptr)
 
 
-def read_matrix(folder: Path, name: str, shape: tuple[int, int]) -> Sparse:
-    arrays = read_arrays(path := folder / f"{name}.npz")
+def read_matrix(
+    folder: Path, name: str, shape: tuple[int, int], rows: Ints | None = None
+) -> Sparse:
+    """All of it, or some `rows`, and then only those are read."""
+    path = folder / f"{name}.npz"
+    arrays = read_arrays(path) if rows is None else map_arrays(path)
     with loading(path):
-        parts = (arrays["data"].astype(np.float32), arrays["indices"], arrays["indptr"])
-        matrix = sparse.csr_matrix(parts, shape)
+        data, indices, indptr = (arrays[own] for own in ("data", "indices", "indptr"))
+        if rows is not None:
+            sizes = np.diff(indptr)[rows]
+            cells, shape = ranges(indptr[rows], sizes), (len(rows), shape[1])
+            data, indices, indptr = data[cells], indices[cells], offsets_of(sizes)
+        matrix = sparse.csr_matrix((data.astype(np.float32), indices, indptr), shape)
         matrix.check_format()  # Compiled code follows these indices without looking.
     return matrix
 
@@ -130,8 +140,8 @@ class StoredBatch:
         with loading(self._folder / "codes.npz"):
             return np.asarray(read_arrays(self._folder / "codes.npz")["codes"], np.float32)
 
-    def matrix(self, name: str, columns: int) -> Sparse:
-        return read_matrix(self._folder, name, (len(self.rows), columns))
+    def matrix(self, name: str, columns: int, rows: Ints | None = None) -> Sparse:
+        return read_matrix(self._folder, name, (len(self.rows), columns), rows)
 
     def has_words(self) -> Bools:
         """Without reading the counts themselves."""
@@ -175,6 +185,16 @@ class Results:
     def matrix(self, name: str, columns: int) -> Sparse:
         parts = [batch.matrix(name, columns) for batch in self.batches]
         return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr")
+
+    def rows_of(self, name: str, columns: int, positions: Ints) -> Sparse:
+        """The same as `matrix(name, columns)[positions]`, without reading the rest."""
+        starts = offsets_of(np.array([len(batch.rows) for batch in self.batches]))
+        batch = np.searchsorted(starts, positions, "right") - 1
+        parts = [
+            self.batches[own].matrix(name, columns, positions[batch == own] - starts[own])
+            for own in np.unique(batch).tolist() or [0]
+        ]
+        return sparse.vstack(parts, format="csr")[np.argsort(np.argsort(batch, kind="stable"))]
 
 
 def first_positions(among: pd.Series, wanted: Ints) -> Ints:

@@ -157,6 +157,12 @@ class Run:
         """(articles, words), over all of `words`."""
         return self._by_row(self.results.matrix("counts", len(self.words)))
 
+    def counts_of(self, rows: Ints) -> Sparse:
+        """`counts[rows]`. If all the counts are not in memory yet, only these are read."""
+        if "counts" in vars(self):
+            return self.counts[rows]
+        return self.results.rows_of("counts", len(self.words), self.positions[rows])
+
     @property
     def has_words(self) -> Bools:
         """Which rows of `counts` are not empty."""

@@ -22,7 +22,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from newsloom.errors import NewsloomError
-from newsloom.memory import give_back
+from newsloom.memory import give_back, mapped
 
 T = TypeVar("T")
 
@@ -176,6 +176,23 @@ def write_arrays_whole(path: Path, arrays: Mapping[str, Any]) -> None:
 def read_arrays(path: Path) -> dict[str, Any]:
     with loading(path), path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         return dict(arrays)
+
+
+def map_arrays(path: Path) -> dict[str, Any]:
+    """The same for flat arrays of which little will be used. Their checksums are not tested."""
+    arrays = {}
+    with loading(path), path.open("rb") as file, zipfile.ZipFile(file) as archive:
+        if any(member.compress_type for member in archive.infolist()):
+            return read_arrays(path)
+        content = mapped(path)
+        for member in archive.infolist():
+            file.seek(member.header_offset + 26)  # the lengths of its name and its extra field
+            file.seek(sum(np.frombuffer(file.read(4), "<u2").tolist()), os.SEEK_CUR)
+            np.lib.format.read_magic(file)
+            (size,), _, kind = np.lib.format.read_array_header_1_0(file)
+            name = member.filename.removesuffix(".npy")
+            arrays[name] = np.frombuffer(content, kind, size, file.tell())
+    return arrays
 
 
 @contextmanager
