@@ -58,7 +58,7 @@ def _leanings(answers: Answers, kind: Kind) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Words", anchor=False, help="The log odds ratio of holding the word.")
-        _leaning(findings.words(), "word", sides.names)
+        _leaning(findings.words(), "word", sides.names, findings.colours())
     with right:
         with st.container(horizontal=True):
             st.subheader(
@@ -69,14 +69,16 @@ def _leanings(answers: Answers, kind: Kind) -> None:
             layer = address.choose(
                 "layer", "Layer", answers.units.titles, label_visibility="collapsed", width=130
             )
-        _leaning(findings.units(layer), "unit", sides.names)
+        _leaning(findings.units(layer), "unit", sides.names, findings.colours())
 
 
-def _leaning(table: pd.DataFrame, name: str, sides: tuple[str, str]) -> None:
+def _leaning(
+    table: pd.DataFrame, name: str, sides: tuple[str, str], palette: dict[str, str]
+) -> None:
     if table.empty:
         st.caption("No word is in enough of the labelled articles yet.")
         return
-    outputs.chart(plots.leanings(table, name, sides), f"leaning {name}")
+    outputs.chart(plots.leanings(table, name, sides, palette), f"leaning {name}")
     st.caption(f"{table['clear'].sum():,} of {len(table):,} lean clearly.")
     outputs.download(lambda: table, f"leaning {name}s")
 
@@ -92,7 +94,7 @@ def _over_time(answers: Answers, kind: Kind) -> None:
     else:
         palette = findings.colours()
         lines = _chosen_lines("lines", "Categories", palette) if kind == "category" else None
-        outputs.chart(plots.shares_over_time(shares, lines, 320, palette), "shares")
+        outputs.chart(plots.shares_over_time(shares, lines, 320, colours=palette), "shares")
         st.caption(
             "Counted, with no correction: each article's label or else its guess, and copies once. "
             "The 95% bands allow for the number of articles, and not for wrong guesses."

@@ -1,5 +1,6 @@
 """Similar: which articles are most like this one, and why?"""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -9,7 +10,7 @@ from newsloom.answers.similar.finding import FIRST_LIST, ORDERS
 from newsloom.answers.similar.query import Query
 from newsloom.arrays import Bools
 from newsloom.project import Answers
-from pages.parts import address, cards, current, navigation, outputs, picks
+from pages.parts import address, cards, current, navigation, outputs, picks, selection
 from pages.parts import query as asking
 
 _COUNTS = {count: f"The best {count:,}" for count in (FIRST_LIST, 25, 50, 100, 250)}
@@ -28,9 +29,14 @@ _LEGEND = (
 def show() -> None:
     st.title("Similar")
     answers = current.need_answers()
+    # The search finds an article to start from, and limits the list only on request.
+    chosen = selection.current()
+    selection.chips(answers, ["search"] * (address.get("searched") != "1"), stale=["part"])
+    if (selected := selection.selected(answers, replace(chosen, search=""))) is None:
+        return
     left, right = st.columns([1, 1.8], gap="medium")
     with left:
-        query = asking.ask(answers)
+        query = asking.ask(answers, selected.mask)
     with right:
         if query is None:
             st.info("Paste a headline or an article to see which of yours are most like it.")
@@ -44,11 +50,11 @@ def show() -> None:
             dated = answers.finder.dated
             order = address.choose("order", "Order", ORDERS, width=130) if dated else "best"
             with st.popover("Options", icon=":material/filter_list:"):
-                among = _filters(answers)
+                among = selected.mask & _filters(answers, chosen.search)
                 fold = address.toggle("fold", "Fold stories from one template together", True)
                 compare = meaning != "story" and address.toggle("beside", "Show TF-IDF's beside")
         if not among.all():
-            st.caption(f"Filtered to {among.sum():,} of {len(among):,} articles, under Options.")
+            st.caption(f"Looking among {among.sum():,} of the {len(among):,} articles.")
         asked = (count, among, fold, order, address.get("anyway") == "1")
         found = answers.similar.matches(query, meaning, *asked)
         if found.refusal:
@@ -74,10 +80,11 @@ def show() -> None:
         _nearest_labelled(answers, query, found.meaning, among)
 
 
-def _filters(answers: Answers) -> Bools:
-    since = until = None
+def _filters(answers: Answers, search: str) -> Bools:
+    """The articles that the options leave. The dates are part of the selection."""
     if answers.finder.dated:
-        since, until = address.date_input("from", "From"), address.date_input("to", "To")
+        selection.period(["part"])
+    searched = search and address.toggle("searched", "Only articles that the search finds")
     columns = {"": "Any article"} | {name: name for name in answers.similar.choices.columns()}
     where = {}
     if column := address.choose("column", "Only where the column", columns, clears=["values"]):
@@ -85,7 +92,9 @@ def _filters(answers: Answers) -> Bools:
         values = [own for own in address.many("values") if own in offered]
         st.multiselect("is one of", offered, **address.bound("values", values))
         where = {column: values} if values else {}
-    return answers.similar.choices.among(since, until, where)
+    return answers.similar.choices.among(where=where) & answers.finder.matching(
+        search if searched else ""
+    )
 
 
 def _results(answers: Answers, query: Query, found: pd.DataFrame, meaning: str) -> None:

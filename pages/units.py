@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from newsloom.answers.colours import unit_colour
 from newsloom.answers.unit_layer import RELEVANCE, UnitLayer
 from newsloom.charts import plots
 from pages.parts import (
@@ -149,5 +150,6 @@ def _over_time(layer: UnitLayer, unit: int, low_end: bool) -> None:
         st.info("These articles have no dates.")
         return
     st.caption("The share of articles in which the unit is on, with a 95% interval.")
-    outputs.chart(plots.shares_over_time(table), "over time")
+    palette = dict.fromkeys(table["kind"], unit_colour(layer.key, unit))
+    outputs.chart(plots.shares_over_time(table, colours=palette), "over time")
     outputs.download(lambda: table, f"{layer.key} {unit} over time")

@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from newsloom.charts.layers import topic_colour
-from newsloom.charts.style import GREY
+from newsloom.charts.style import GREY, topic_colour
 from newsloom.lessons.material import CLASS_SEED
 from pages.parts import address
 

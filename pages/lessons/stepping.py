@@ -34,7 +34,6 @@ def contrastive() -> None:
             parts.setting("cd_inputs", "Inputs", _INPUTS, width=110),
             parts.seed(),
         )
-        _choose_article(kept.moves)
     _show(kept)
 
 
@@ -53,7 +52,6 @@ def wake_sleep() -> None:
         phases = parts.setting("ws_phases", "Phases", choices, width=130)
         if phases != kept.moves.lesson.phases:
             kept.moves.make(phases)
-        _choose_article(kept.moves)
     _show(kept)
 
 
@@ -86,7 +84,10 @@ def _kept(name: str, kind: Callable[..., L], *settings: Any) -> _Kept[L]:
 
 
 def _choose_article(moves: Moves[L]) -> None:
-    article = parts.setting("lesson_article", "Article", moves.lesson.choices, width="stretch")
+    choices = {row: f"Article: {headline}" for row, headline in moves.lesson.choices.items()}
+    article = parts.setting(
+        "lesson_article", "Article", choices, width="stretch", label_visibility="collapsed"
+    )
     if article != moves.lesson.article:
         moves.make(str(article))
 
@@ -97,7 +98,6 @@ def _pause() -> None:
 
 def _show(kept: _Kept[L]) -> None:
     lesson, playing = kept.moves.lesson, st.session_state["playing"] is kept
-    kept.save()
 
     def step() -> None:
         _pause()
@@ -116,8 +116,9 @@ def _show(kept: _Kept[L]) -> None:
         title, icon = ("Pause", "pause") if playing else ("Play", "play_arrow")
         st.button(title, key="play", on_click=toggle, icon=f":material/{icon}:", width=90)
         st.button("Rewind", on_click=rewind, icon=":material/replay:")
-        st.space("stretch")
+        _choose_article(kept.moves)
         outputs.download(lambda: lesson.curve.drop(columns="steps"), "error curve", "Curve")
+    kept.save()
     st.fragment(_scene, run_every=_TICK_SECONDS if playing else None)(kept)
 
 

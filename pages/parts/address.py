@@ -19,7 +19,7 @@ T = TypeVar("T")
 Values = Mapping[str, object]
 
 # The parameters that choose articles. They travel between pages, with the project and the run.
-SELECTION = ("q", "since", "until", "topic", "story", "entity", "lasso", "where")
+SELECTION = ("q", "since", "until", "topic", "story", "entity", "lasso")
 # The parameters that number something in one run, and mean nothing in another.
 _OF_A_RUN = ("job", "topic", "story", "unit")
 # A longer value is kept on disk, and the address holds this mark and its key.

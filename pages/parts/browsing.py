@@ -33,7 +33,7 @@ def show(project: Project) -> None:
             return
         row = _list(project, listing, f"{project.folder.name} {hash(chosen)} {kind}")
     with right:
-        _article(project, listing.articles.iloc[[row]])
+        _article(project, listing.articles, row)
         if kind == "copies":
             _copies(listing, row)
 
@@ -89,13 +89,14 @@ def _list(project: Project, listing: Listing, key: str) -> int:
     return int(wanted if wanted in rows else shown.index[0])
 
 
-def _article(project: Project, one: pd.DataFrame) -> None:
+def _article(project: Project, articles: pd.DataFrame, row: int) -> None:
+    one = articles.iloc[[row]]
     article = one.iloc[0]
     if pd.notna(article["title"]):
         text.heading(article["title"][:500], "1.15rem")
     facts = [] if pd.isna(article["date"]) else [f"{article['date']:%Y-%m-%d}"]
     facts += [article["id"], article["source"]]
-    chip = "".join(map(cards.chip, article[["polarity_label", "category_label"]].dropna()))
+    chip = cards.label_chips(articles, row)
     quiet = escape(" · ".join(fact for fact in facts if pd.notna(fact)))
     st.html(f'<div class="nl-facts">{chip}<span class="nl-quiet">{quiet}</span></div>')
     _long(escape(_cut(article["text"])))
@@ -105,7 +106,7 @@ def _article(project: Project, one: pd.DataFrame) -> None:
     if own := article[extra_columns(one)].dropna().to_dict():
         text.quiet("\n".join(f"{name}: {value[:300]}" for name, value in own.items()))
     if current.run() is not None:
-        cards.links(current.need_answers(), int(one.index[0]))
+        cards.links(current.need_answers(), row)
     _corrections(project, article)
     tokens = st.expander("Its tokens", key="tokens", on_change="rerun")
     if tokens.open:

@@ -6,6 +6,7 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
+from newsloom.answers.colours import column_colours
 from newsloom.charts.style import GREY, POLARITY
 from newsloom.project import Answers
 from pages.parts import address, navigation
@@ -61,11 +62,16 @@ def _marked_up(text: str, places: Sequence[tuple[int, int, str]], length: int) -
     return "".join([*pieces, escape(text[done:end]), "…" * (end < whole)])
 
 
-def chip(name: str, guessed: bool = False, tone: float | None = None) -> str:
+def chip(
+    name: str,
+    guessed: bool = False,
+    tone: float | None = None,
+    palette: Mapping[str, str] = POLARITY,
+) -> str:
     """A label or a guess, which never looks like one."""
     kind, words = ("nl-guess", f"guess: {name}") if guessed else ("nl-label", name)
     words += "" if tone is None else f" {tone:+.2f}"
-    style = f"--c: {POLARITY.get(name, GREY)}"
+    style = f"--c: {palette.get(name, GREY)}"
     return f'<span class="nl-chip {kind}" style="{style}">{escape(words)}</span>'
 
 
@@ -77,13 +83,21 @@ def text_chip(answers: Answers, text: str) -> str:
     return f'<div class="nl-facts">{found}{words}</div>'
 
 
+def label_chips(articles: pd.DataFrame, row: int) -> str:
+    """The polarity and the category that one of all the articles has been given."""
+    return "".join(
+        chip(labels.iloc[row], palette=column_colours(labels))
+        for labels in (articles["polarity_label"], articles["category_label"])
+        if isinstance(labels.iloc[row], str)
+    )
+
+
 def _chips(answers: Answers, row: int, article: pd.Series) -> str:
-    """The article's polarity, and its category if it has been given one."""
-    tone, (polarity, category) = answers.tone, article[["polarity_label", "category_label"]]
-    found = [chip(own) for own in (polarity, category) if isinstance(own, str)]
-    if not isinstance(polarity, str) and tone.guessed[row]:
-        found.insert(0, chip(tone.polarity[row], True, tone.values[row]))
-    return "".join(found)
+    """The article's labels, after its guessed polarity if it has been given none."""
+    tone, labels = answers.tone, label_chips(answers.run.articles, row)
+    if isinstance(article["polarity_label"], str) or not tone.guessed[row]:
+        return labels
+    return chip(tone.polarity[row], True, tone.values[row]) + labels
 
 
 def tone_words(table: pd.DataFrame) -> str:

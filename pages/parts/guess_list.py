@@ -31,7 +31,7 @@ def show(answers: Answers, kind: Kind) -> None:
         row = cards.open_row(answers)
         if row is None and len(shown):
             row = int(shown.index[0])
-        _list(shown, row)
+        _list(shown, row, findings.colours())
         picks.pager("page", len(found), _A_PAGE)
         unseen = " Each guess comes from a fold that did not see its label." * (
             view != "unlabelled"
@@ -43,10 +43,12 @@ def show(answers: Answers, kind: Kind) -> None:
             _article(answers, findings, row)
 
 
-def _list(shown: pd.DataFrame, open_row: int | None) -> None:
+def _list(shown: pd.DataFrame, open_row: int | None, palette: dict[str, str]) -> None:
     with st.container(gap=None):
         for row, own in zip(shown.index, shown.to_dict("records"), strict=True):
-            label = cards.chip(own["label"]) if isinstance(own["label"], str) else ""
+            label = (
+                cards.chip(own["label"], palette=palette) if isinstance(own["label"], str) else ""
+            )
             sureness = f'<span class="nl-count">{own["guess_probability"]:.0%}</span>'
             figure = picks.tone(own["tone"]) if "tone" in own else sureness
             opens = partial(address.put, article=own["id"])

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from newsloom.answers.similar.query import Query
-from newsloom.arrays import Ints
+from newsloom.arrays import Bools, Ints
 from newsloom.project import Answers
 from pages.parts import address, cards, picks, searching, text
 
@@ -13,11 +13,12 @@ _OF_A_QUERY = ("with", "part", "anyway")
 _OFFERED = 50
 
 
-def ask(answers: Answers) -> Query | None:
+def ask(answers: Answers, among: Bools) -> Query | None:
+    """`among` are the articles to offer. The address may name any other."""
     starts = {"article": "An article", "text": "Pasted text"}
     if address.switch("start", "Start from", starts, clears=_OF_A_QUERY) == "text":
         return _pasted(answers)
-    row, ids = _chosen(answers), answers.run.ids
+    row, ids = _chosen(answers, among), answers.run.ids
     others = [own for own in address.many("with") if own in ids and own != ids[row]]
     rows = answers.run.store.rows_of(others)
     for other, own in zip(others, rows, strict=True):
@@ -44,15 +45,15 @@ def add(article: str) -> None:
     address.put(**{"with": list(dict.fromkeys([*address.many("with"), article]))})
 
 
-def _chosen(answers: Answers) -> int:
+def _chosen(answers: Answers, among: Bools) -> int:
     """The row of the open article, or else of the search's first, or else of a leading one."""
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         search = searching.search_box(answers.finder, 230, _OF_A_QUERY)
     row = cards.open_row(answers)
     with text.mistakes_shown():
         if search:
-            row = _offer(answers, answers.similar.choices.found(search), row)
-    row = answers.similar.choices.first() if row is None else row
+            row = _offer(answers, answers.similar.choices.found(search, among), row)
+    row = answers.similar.choices.first(among) if row is None else row
     address.put(article=answers.run.ids[row])
     return row
 

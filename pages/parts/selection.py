@@ -46,11 +46,18 @@ def dates(answers: Answers) -> None:
     """A button that opens the two ends of the period, for a row of controls."""
     if answers.finder.dated:
         with st.popover("Dates", icon=":material/date_range:"):
-            address.date_input("since", "From", STALE)
-            address.date_input("until", "To", STALE)
+            period()
 
 
-def chips(answers: Answers | None, besides: Sequence[str] = ("search",)) -> None:
+def period(stale: Sequence[str] = STALE) -> None:
+    """The two ends of the period. `stale` are the parameters that go when it changes."""
+    address.date_input("since", "From", stale)
+    address.date_input("until", "To", stale)
+
+
+def chips(
+    answers: Answers | None, besides: Sequence[str] = ("search",), stale: Sequence[str] = STALE
+) -> None:
     """Each part of the selection, with a cross that drops it. `besides` are shown elsewhere."""
     parts = {
         name: own for name, own in described(answers, current()).items() if name not in besides
@@ -59,7 +66,7 @@ def chips(answers: Answers | None, besides: Sequence[str] = ("search",)) -> None
         return
     with st.container(horizontal=True, gap="xsmall", key="chips"):
         for name, words in parts.items():
-            drop = partial(address.put, **dict.fromkeys((*STALE, _PARAMETERS.get(name, name))))
+            drop = partial(address.put, **dict.fromkeys((*stale, _PARAMETERS.get(name, name))))
             with picks.row(f"chip-{name}", f"Drop the {name}", drop):
                 shown = escape(words if len(words) <= 60 else words[:59] + "…")
                 st.html(f'<span class="nl-part">{shown} <b>×</b></span>')

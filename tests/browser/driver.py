@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pandas as pd
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
@@ -61,6 +62,11 @@ def settle(page):
     page.locator("[data-test-script-state=notRunning]").wait_for()
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     assert page.get_by_test_id("stException").count() == 0
+
+
+def clipped(page):
+    """The texts that are cut off or overprinted."""
+    return page.evaluate(Path(__file__).with_name("clipping.js").read_text(encoding="utf-8"))
 
 
 def visit(page, title):

@@ -52,5 +52,5 @@ def test_the_address_holds_the_query_the_list_and_the_run_on_show(project, news)
         days = re.findall(r"\d{4}-\d\d-\d\d", facts)[-25:]
         assert len(days) == 25 and days == sorted(days)
 
-        page.goto(f"{url}/similar?project=news&run=1&from=1990-01-01&to=1990-12-31")
+        page.goto(f"{url}/similar?project=news&run=1&since=1990-01-01&until=1990-12-31")
         expect(page.get_by_text("No other article passes the filters")).to_be_visible()

@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from newsloom.charts.style import CATEGORIES, colours_of, in_order
+import pandas as pd
+
+from newsloom.charts.style import ACCENT, CATEGORIES, colours_of, in_order, topic_colour
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
@@ -10,14 +12,19 @@ if TYPE_CHECKING:
 
 def topic_colours(answers: "Answers") -> dict[str, str]:
     """By the topic's title."""
-    return colours_of(answers.topics.titles)
+    return {title: topic_colour(topic) for topic, title in enumerate(answers.topics.titles)}
 
 
-def column_colours(answers: "Answers", column: str) -> dict[str, str]:
-    """By the column's value, the commonest first. The rarest of very many get none.
+def unit_colour(layer: str, unit: int) -> str:
+    """Only topics have colours of their own."""
+    return topic_colour(unit) if layer == "topics" else ACCENT
 
-    All the articles decide, so no choice of them changes a colour.
+
+def column_colours(column: pd.Series) -> dict[str, str]:
+    """By the column's value. The rarest of very many get none.
+
+    Give it the column of all the articles, so that no choice of them changes a colour.
     """
-    counts = answers.run.articles[column].value_counts().sort_index()
+    counts = column.value_counts().sort_index()
     common = counts.sort_values(ascending=False, kind="stable").index[: len(CATEGORIES)]
     return colours_of(in_order(common))

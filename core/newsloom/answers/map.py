@@ -128,13 +128,13 @@ class ArticleMap:
 
     def _by_label(self, kind: Kind, guessing: bool) -> Colouring:
         answers, column = self._answers, LABEL_COLUMNS[kind]
-        labels, palette = self._run.articles[column], colours.column_colours(answers, column)
+        labels = self._run.articles[column]
         if guessing and kind == "polarity":
             note = answers.tone.note() * bool(answers.tone.guessed.any())
             return by_class(labels, POLARITY, answers.tone.polarity, "no tone", note)
         guesses = answers.guessing.guesses(kind) if guessing and labels.isna().any() else None
         guessed = None if guesses is None else guesses.table(labelled=False)["guess"]
-        return by_class(labels, palette, guessed, "unlabelled")
+        return by_class(labels, colours.column_colours(labels), guessed, "unlabelled")
 
     def _coloured(self, by: str) -> Colouring:
         answers, articles = self._answers, self._run.articles
@@ -159,7 +159,7 @@ class ArticleMap:
         numeric = pd.to_numeric(some, errors="coerce").notna().all()
         if numeric and some.nunique() > _MOST_NUMBERED_CLASSES:
             return by_scale(pd.to_numeric(values, errors="coerce"))
-        return by_class(values, colours.column_colours(self._answers, column))
+        return by_class(values, colours.column_colours(values))
 
     def unit_colouring(self, layer: str, unit: int) -> Colouring:
         activations = self._answers.units.layer(layer).activations(unit)

@@ -70,7 +70,7 @@ class PolarityResults:
         """Those classes that have a colour, in the order of `classes`."""
         if self.kind == "polarity":
             return dict(POLARITY)
-        palette = colours.column_colours(self._answers, "category_label")
+        palette = colours.column_colours(self._labels)
         return {name: palette[name] for name in self.classes() if name in palette}
 
     @property

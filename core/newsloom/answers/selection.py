@@ -210,11 +210,13 @@ class Selected:
         if by == "topic":
             usual = dict(enumerate(topic_colours(self.answers).values()))
         elif by not in ("story", "entity"):
-            usual = column_colours(self.answers, self._column(by))
+            usual = column_colours(self._run.articles[self._column(by)])
+        keys = self.breakdown(by)["key"].head(_CHARTED).tolist()
+        spare = [own for own in CATEGORIES if own not in map(usual.get, keys)]
         colours: dict[Any, str] = {}
-        for key in self.breakdown(by)["key"].head(_CHARTED).tolist():
-            # With more groups than colours, two in one chart could share one.
-            choices = filter(None, [usual.get(key), *CATEGORIES])
+        for key in keys:
+            # With more groups than colours, one may have none, or share it with another here.
+            choices = filter(None, [usual.get(key), *spare])
             colours[key] = next(own for own in choices if own not in colours.values())
         return colours
 

@@ -7,7 +7,7 @@ from plotly.graph_objects import Figure
 
 from newsloom.arrays import Floats, Ints
 from newsloom.charts.network import fitted, label, svg
-from newsloom.charts.style import ACCENT, CATEGORIES, GREY, SECOND, framed, literal
+from newsloom.charts.style import ACCENT, SECOND, framed, literal, topic_colour
 
 _WIDTH, _HEIGHT, _BLOCK, _WORDS_HEIGHT = 980, 430, 280, 104
 _MOST_CELLS = 1000
@@ -60,10 +60,6 @@ def _cells(values: Floats, left: float, top: float, height: float) -> str:
         for index, v in enumerate(values / max(float(np.abs(values).max()), 1))
     ]
     return "".join(cells)
-
-
-def topic_colour(topic: int) -> str:
-    return GREY if topic < 0 else CATEGORIES[topic % len(CATEGORIES)]
 
 
 def points(places: Floats, topics: Ints, headlines: Sequence[str], height: int = 390) -> Figure:

@@ -9,7 +9,7 @@ from plotly.graph_objects import Figure
 
 from newsloom.arrays import Floats
 from newsloom.charts import style
-from newsloom.charts.style import ACCENT, FAINT, GREY, POLARITY, SECOND, framed, literal, shortened
+from newsloom.charts.style import ACCENT, FAINT, GREY, SECOND, framed, literal, shortened
 
 Trace = dict[str, Any]
 
@@ -74,21 +74,17 @@ def word_bars(words: pd.DataFrame, name: str, baseline: str, shares: bool = Fals
     return framed(traces, 70 + 22 * len(words), barmode="overlay", xaxis=xaxis, yaxis=yaxis)
 
 
-def ranked_bars(
-    names: Sequence[object], values: pd.Series, name: str, by_topic: bool = False
-) -> Figure:
-    colours = list(style.colours_of(map(str, range(len(names)))).values()) if by_topic else ACCENT
-    traces = [_bars(values, name, marker={"color": colours})]
+def ranked_bars(names: Sequence[object], values: pd.Series, name: str) -> Figure:
+    traces = [_bars(values, name, marker={"color": ACCENT})]
     yaxis = _rows_axis(names, 44)
     return framed(
-        traces, 70 + 22 * len(names), showlegend=not by_topic, xaxis={"showgrid": True}, yaxis=yaxis
+        traces, 70 + 22 * len(names), showlegend=True, xaxis={"showgrid": True}, yaxis=yaxis
     )
 
 
-def label_bars(mix: pd.DataFrame, palette: Mapping[str, str] | None = None) -> Figure:
+def label_bars(mix: pd.DataFrame, palette: Mapping[str, str]) -> Figure:
     """Counts of each `label`: `labelled` solid, and `guessed` hatched."""
     mix = mix.nlargest(len(style.CATEGORIES), "labelled").set_index("label")
-    palette = palette or style.colours_of(style.in_order(mix.index))
     mix = mix.loc[[name for name in palette if name in mix.index]].reset_index()
     if not mix["label"].isin(style.POLARITY).all():  # Polarities keep their usual order.
         mix = mix.sort_values("labelled", ascending=False, kind="stable")
@@ -155,12 +151,18 @@ def accuracy(table: pd.DataFrame) -> Figure:
     return intervals(table["method"].tolist(), table, "accuracy", colours, xaxis)
 
 
-def leanings(table: pd.DataFrame, name: str, sides: tuple[str, str], each_side: int = 10) -> Figure:
+def leanings(
+    table: pd.DataFrame,
+    name: str,
+    sides: tuple[str, str],
+    palette: Mapping[str, str],
+    each_side: int = 10,
+) -> Figure:
     """The rows that lean most surely each way. Those whose interval reaches zero are grey."""
     table = pd.concat(
         [table[table["z"] > 0].head(each_side), table[table["z"] < 0].tail(each_side)]
     )
-    first, second = POLARITY.get(sides[0], ACCENT), POLARITY.get(sides[1], SECOND)
+    first, second = palette.get(sides[0], ACCENT), palette.get(sides[1], SECOND)
     colours = np.where(table["clear"], np.where(table["lean"] > 0, first, second), GREY)
     title = {"text": f"← {shortened(sides[1])}  ·  {shortened(sides[0])} →", "font": {"size": 12}}
     xaxis = {"title": title, "zeroline": True, "zerolinecolor": GREY}
@@ -171,11 +173,11 @@ def shares_over_time(
     table: pd.DataFrame,
     shown: Sequence[str] | None = None,
     height: int = 360,
-    colours: Mapping[str, str] | None = None,
+    *,
+    colours: Mapping[str, str],
 ) -> Figure:
     """Each `kind`'s `share` with its band, above the count of `articles`. Gaps stay open."""
     kinds = table["kind"].unique().tolist()
-    colours = colours or style.colours_of(kinds)
     counts = table[table["kind"] == kinds[0]]
     traces: list[Trace] = [
         {

@@ -48,6 +48,10 @@ def colours_of(names: Iterable[str]) -> dict[str, str]:
     }
 
 
+def topic_colour(topic: int) -> str:
+    return GREY if topic < 0 else CATEGORIES[topic % len(CATEGORIES)]
+
+
 def translucent(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"

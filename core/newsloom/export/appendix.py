@@ -75,7 +75,9 @@ def _guesses(answers: Answers) -> list[Block]:
     if (sides := answers.guessing.contrast()) is not None:
         leaning = (("Words", findings.words(), "word"), ("Topics", findings.units(), "unit"))
         blocks += [
-            Block(f"{what} that lean", plots.leanings(table, column, sides.names), half=True)
+            Block(
+                f"{what} that lean", plots.leanings(table, column, sides.names, palette), half=True
+            )
             for what, table, column in leaning
             if len(table)
         ]

@@ -18,14 +18,15 @@ class Choices:
     def __init__(self, answers: "Answers") -> None:
         self._answers, self._run = answers, answers.run
 
-    def first(self) -> int:
+    def first(self, among: Bools) -> int:
         """The row to open on: the headline of the leading story, which surely has its like."""
-        leading = self._answers.stories.table()["id"][:1].tolist()
-        return int(self._run.store.rows_of(leading)[0] if leading else self._run.distinct[0])
+        if leading := self._answers.stories.table(among)["id"][:1].tolist():
+            return int(self._run.store.rows_of(leading)[0])
+        return int(np.argmax(among & self._run.known))
 
-    def found(self, search: str) -> Ints:
+    def found(self, search: str, among: Bools) -> Ints:
         """The rows that match a search, from those that are most about its words."""
-        rows = np.flatnonzero(self._answers.finder.matching(search))
+        rows = np.flatnonzero(self._answers.finder.matching(search) & among)
         about = self._run.tfidf @ Query.of_text(self._run, search).weights.toarray()[0]
         about[self._run.ids == search] = np.inf
         return np.asarray(rows[np.argsort(-about[rows], kind="stable")])
