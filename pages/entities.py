@@ -40,8 +40,8 @@ def show() -> None:
 
 def _news(answers: Answers) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        typed = address.text_input("name", "Find a name", ["names"], width=170)
-        group = address.choose("kind", "Show", GROUPS, clears=["names"], width=200)
+        typed = address.text_input("name", "Find a name", ["names"], width=150)
+        group = address.choose("kind", "Show", GROUPS, clears=["names"], width=170)
         searching.search_box(answers.finder, 230, clears=["names"])
         selection.dates(answers)
     selection.chips(answers, besides=("search", "entity"))

@@ -90,9 +90,7 @@ def _act(answers: Answers, guided: bool, showing: Bools, action: dict[str, Any])
 
 def _article(answers: Answers, row: int) -> list[int]:
     """Show an article and its neighbours, and return the rows of those that are on the map."""
-    with st.container(key=f"article-{row}", gap="xsmall"):
-        close = partial(address.put, article=None)
-        st.button("Close", icon=":material/close:", type="tertiary", on_click=close)
+    with cards.reading(row):
         cards.card(answers, row, length=None)
         if not answers.run.known[row]:
             return []

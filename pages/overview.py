@@ -29,6 +29,7 @@ _TOUR = {
     "map": ("Browse a map", "Every article is a point, near those like it."),
     "similar": ("Find similar articles", "The ten closest to any article or text, and why."),
 }
+_ABOUT_STORIES = f"The most newsworthy first. The bars count articles over time. {picks.TONE_SCALE}"
 _STORIES, _LISTED, _DRAWN = 6, 5, 3000
 
 
@@ -115,7 +116,7 @@ def _news(briefing: Briefing) -> None:
     left, right = st.columns([2, 1], gap="medium")
     period = selection.parameters(briefing.selection)
     with left:
-        st.subheader("Top stories", anchor=False)
+        st.subheader("Top stories", anchor=False, help=_ABOUT_STORIES)
         if briefing.stories.empty:
             st.caption("No two of these articles tell the same story.")
         else:

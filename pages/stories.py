@@ -58,7 +58,8 @@ def _ranking(answers: Answers) -> None:
         kind = address.switch("kind", "Kind", titles, clears=["page"], label_visibility="collapsed")
         alone = len(selected) - stories["articles"].sum()
         text.quiet(
-            f"The most newsworthy first. {alone:,} of {len(selected):,} articles stand alone."
+            f"The most newsworthy first. {alone:,} of {len(selected):,} articles stand alone. "
+            f"{picks.TONE_SCALE}"
             if kind == "events"
             else "Tables of figures, templates and subjects that recur all the time, by size."
         )

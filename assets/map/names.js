@@ -7,7 +7,7 @@ const STORIES_FROM = 1.9; // times the whole map
 const NARROW = 0.15; // A selection of less than this share of the articles is named by its stories.
 const HEADLINES_BELOW = 250; // articles in view
 const MOST_TRIED = 150;
-const PIXELS_EACH = { topic: 6000, story: 16000, headline: 16000 }; // of the map, for a name
+const PIXELS_EACH = { topic: 8500, story: 16000, headline: 16000 }; // of the map, for a name
 const GRAIN = 4; // pixels, of the grid that records what is taken
 const HEART = 40; // pixels, of the cells in which a group's densest place is sought
 

@@ -53,6 +53,14 @@ def setting(
     return chosen
 
 
+def article(name: str, headlines: Mapping[int, str]) -> int:
+    """A choice of article. A phone's box is too short for most headlines, so it is repeated."""
+    titles = {row: f"Article: {headline}" for row, headline in headlines.items()}
+    row = setting(name, "Article", titles, width="stretch", label_visibility="collapsed")
+    st.html(f'<div class="nl-quiet nl-narrow">{escape(headlines[row])}</div>')
+    return row
+
+
 def seed() -> int:
     return setting("lesson_seed", "Seed", range(100), CLASS_SEED, width=80)
 
@@ -75,7 +83,7 @@ def unit_words(title: str, units: Sequence[Sequence[str]], coloured: bool = Fals
     ]
     if len(units) == 1:
         lines = [f'<div class="nl-text">{escape(", ".join(units[0]))}</div>']
-    size = "0.86rem" if len(units) > 8 else "1.05rem"
+    size = "0.86rem" if len(units) > 8 else "1rem"
     st.html(
         f'<div class="nl-head">{escape(title)}</div>'
         f'<div class="nl-units" style="font-size: {size}">{"".join(lines)}</div>'

@@ -25,7 +25,7 @@ def show() -> None:
         rows = np.sort(trained.rows)[:_CHOICES]
         choices = dict(zip(rows.tolist(), headlines(trained.articles.iloc[rows]), strict=True))
         with bar:
-            row = parts.setting("stack_article", "Article", choices, width="stretch")
+            row = parts.article("stack_article", choices)
         _article(trained, row)
     else:
         _replay(trained, view, code_frames(trained) if view == "codes" else topic_frames(trained))

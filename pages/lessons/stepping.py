@@ -84,10 +84,7 @@ def _kept(name: str, kind: Callable[..., L], *settings: Any) -> _Kept[L]:
 
 
 def _choose_article(moves: Moves[L]) -> None:
-    choices = {row: f"Article: {headline}" for row, headline in moves.lesson.choices.items()}
-    article = parts.setting(
-        "lesson_article", "Article", choices, width="stretch", label_visibility="collapsed"
-    )
+    article = parts.article("lesson_article", moves.lesson.choices)
     if article != moves.lesson.article:
         moves.make(str(article))
 
@@ -131,7 +128,7 @@ def _scene(kept: _Kept[L]) -> None:
             st.rerun()
     scene = lesson.scene
     with st.container(gap="xxsmall"):
-        left, right = st.columns([2, 1])
+        left, right = st.columns([13, 7])
         with left, st.container(gap="xxsmall"):
             parts.explanation(scene.caption, f"{scene.title}.")
             parts.diagram(network(scene.diagram), "network")

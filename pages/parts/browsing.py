@@ -1,5 +1,6 @@
 """The articles, a page at a time, and one of them in full."""
 
+from functools import partial
 from html import escape
 
 import pandas as pd
@@ -9,7 +10,18 @@ from newsloom.answers.browsing import KINDS, Listing
 from newsloom.answers.wording import counted, extra_columns, full_texts, headlines, some
 from newsloom.answers.words import SEEN
 from newsloom.project import Project
-from pages.parts import address, cards, current, notices, outputs, searching, selection, text, words
+from pages.parts import (
+    address,
+    cards,
+    current,
+    notices,
+    outputs,
+    picks,
+    searching,
+    selection,
+    text,
+    words,
+)
 
 _PAGE_ROWS = 15
 _LONGEST_SHOWN = 20_000
@@ -32,7 +44,7 @@ def show(project: Project) -> None:
             st.info("No article fits.")
             return
         row = _list(project, listing, f"{project.folder.name} {hash(chosen)} {kind}")
-    with right:
+    with right, cards.reading(row):
         _article(project, listing.articles, row)
         if kind == "copies":
             _copies(listing, row)
@@ -40,7 +52,7 @@ def show(project: Project) -> None:
 
 def _list(project: Project, listing: Listing, key: str) -> int:
     """Show a page of the listing, and return the row that is open."""
-    rows, place = listing.rows, st.container()
+    rows, place = listing.rows, st.container(gap=None)
     named = address.get("article") or ""
     wanted = project.rows_of([named])[0] if named in project.ids else -1
     pages = -(-len(rows) // _PAGE_ROWS)
@@ -55,38 +67,22 @@ def _list(project: Project, listing: Listing, key: str) -> int:
         if narrowed and st.button(label, type="tertiary", icon=":material/delete:"):
             _remove(project, project.ids[rows].tolist())
     shown = listing.table(slice((page - 1) * _PAGE_ROWS, page * _PAGE_ROWS))
-    columns = {
-        "Copies": None if listing.copy_of is None else shown["copies"],
-        "Polarity": shown["polarity_label"],
-        "Category": shown["category_label"],
-        "Date": shown["date"],
-        "Article": headlines(shown, 160),
-    }
-    table = pd.DataFrame(columns).dropna(axis="columns", how="all")
-    table_key = f"list {key} {page}"
-
-    def open_article() -> None:
-        for position, _ in st.session_state[table_key]["selection"]["cells"]:
-            address.put(article=shown["id"].iloc[position])
-
-    place.dataframe(
-        table,
-        height="content",
-        row_height=32,
-        hide_index=True,
-        placeholder="",
-        key=table_key,
-        on_select=open_article,
-        selection_mode="single-cell",
-        column_config={
-            "Copies": st.column_config.NumberColumn(width=60),
-            "Polarity": st.column_config.TextColumn(width=80),
-            "Category": st.column_config.TextColumn(width=80),
-            "Date": st.column_config.DateColumn(width=90),
-            "Article": st.column_config.TextColumn(width=700 - 85 * len(table.columns)),
-        },
-    )
-    return int(wanted if wanted in rows else shown.index[0])
+    row = int(wanted if wanted in rows else shown.index[0])
+    with place:
+        for own, article, headline in zip(
+            shown.index, shown.to_dict("records"), headlines(shown, 160), strict=True
+        ):
+            facts = [] if pd.isna(article["date"]) else [f"{article['date']:%Y-%m-%d}"]
+            facts += [] if listing.copy_of is None else [f"{article['copies']:,} copies"]
+            labels = cards.label_chips(listing.articles, own)
+            with picks.row(
+                f"listed-{own}", "Read it", partial(address.put, article=article["id"]), own == row
+            ):
+                st.html(
+                    f'<div class="nl-row"><span>{escape(headline)}</span>{labels}'
+                    f'<span class="nl-quiet nl-date">{" · ".join(facts)}</span></div>'
+                )
+    return row
 
 
 def _article(project: Project, articles: pd.DataFrame, row: int) -> None:
@@ -95,11 +91,11 @@ def _article(project: Project, articles: pd.DataFrame, row: int) -> None:
     if pd.notna(article["title"]):
         text.heading(article["title"][:500], "1.15rem")
     facts = [] if pd.isna(article["date"]) else [f"{article['date']:%Y-%m-%d}"]
-    facts += [article["id"], article["source"]]
+    facts += [f"id {article['id']}", article["source"]]
     chip = cards.label_chips(articles, row)
     quiet = escape(" · ".join(fact for fact in facts if pd.notna(fact)))
     st.html(f'<div class="nl-facts">{chip}<span class="nl-quiet">{quiet}</span></div>')
-    _long(escape(_cut(article["text"])))
+    _long(escape(text.unwrapped(_cut(article["text"]))))
     if pd.notna(article["original_title"]) or pd.notna(article["original_text"]):
         st.markdown("**As it was before cleaning**")
         _long(escape(_cut("\n".join(article[["original_title", "original_text"]].dropna()))))
@@ -125,7 +121,8 @@ def _corrections(project: Project, article: pd.Series) -> None:
 
 
 def _remove(project: Project, ids: list[str]) -> None:
-    project.remove(ids)
+    with st.spinner("Removing"):
+        project.remove(ids)
     address.put(article=None)
     notices.done(f"Removed {counted(len(ids), 'article')}.", lambda: project.restore(ids))
 
@@ -138,7 +135,7 @@ def _correct(project: Project, article: pd.Series) -> None:
         saved = st.form_submit_button("Save", type="primary")
     st.caption("It keeps its id, date and labels. The correction is listed under Imports.")
     if saved:
-        with text.mistakes_shown():
+        with text.mistakes_shown(), st.spinner("Saving the correction"):
             number = project.correct(article["id"], body, title)
             notices.done("The text was corrected.", lambda: project.remove(import_number=number))
 

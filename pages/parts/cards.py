@@ -1,6 +1,8 @@
 """An article on a page: its headline, label or guess, text and links."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from html import escape
 
 import pandas as pd
@@ -9,7 +11,7 @@ import streamlit as st
 from newsloom.answers.colours import column_colours
 from newsloom.charts.style import GREY, POLARITY
 from newsloom.project import Answers
-from pages.parts import address, navigation
+from pages.parts import address, navigation, picks
 from pages.parts.text import unwrapped
 
 _LONGEST_SHOWN = 20_000
@@ -35,6 +37,20 @@ def open_row(answers: Answers) -> int | None:
         if article and article in answers.run.ids
         else None
     )
+
+
+@contextmanager
+def reading(row: int, border: bool = False) -> Iterator[None]:
+    """The place of an article that was chosen from a list beside it.
+
+    One that the address names can be closed, and on a phone rises over the foot of the screen.
+    """
+    named = address.get("article") is not None
+    with st.container(key=f"article-{row}" if named else None, border=border, gap="xsmall"):
+        if named:
+            close = partial(address.put, article=None)
+            st.button("Close", icon=":material/close:", type="tertiary", on_click=close)
+        yield
 
 
 def highlighted(answers: Answers, text: str, marked: Marks, length: int = _LONGEST_SHOWN) -> str:
@@ -70,7 +86,7 @@ def chip(
 ) -> str:
     """A label or a guess, which never looks like one."""
     kind, words = ("nl-guess", f"guess: {name}") if guessed else ("nl-label", name)
-    words += "" if tone is None else f" {tone:+.2f}"
+    words += "" if tone is None else f" {picks.signed(tone)}"
     style = f"--c: {palette.get(name, GREY)}"
     return f'<span class="nl-chip {kind}" style="{style}">{escape(words)}</span>'
 
@@ -136,7 +152,8 @@ def card(
     head = body if short else title
     body = "" if short else body
     facts = [] if pd.isna(article["date"]) else [f"{article['date']:%Y-%m-%d}"]
-    facts += [article["id"], *([] if answers.run.known[row] else ["no known words"])]
+    facts += [f"id {article['id']}"] * (length != 0)  # A list of headlines does without.
+    facts += [] if answers.run.known[row] else ["no known words"]
     facts += ["invented"] * (article.get("invented") == "yes")
     head = "" if pd.isna(head) else " ".join(head[:2000].split())
     body = unwrapped(body) if length is None else " ".join(body[:_LONGEST_SHOWN].split())

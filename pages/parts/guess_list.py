@@ -39,7 +39,7 @@ def show(answers: Answers, kind: Kind) -> None:
         st.caption(f"The surest {len(found):,} of {found.attrs['total']:,}.{unseen}")
         outputs.download(findings.guesses, "guesses")
     if row is not None:
-        with right:
+        with right, cards.reading(row):
             _article(answers, findings, row)
 
 

@@ -30,6 +30,21 @@ GROUPS = {
 }
 PAGES = {name: icon for group in GROUPS.values() for name, icon in group.items()}
 
+# What the spinner says while a page is slow to come.
+_DOING = {
+    "overview": "Reading the news",
+    "articles": "Reading the articles",
+    "train": "Reading the runs",
+    "stories": "Gathering the stories",
+    "map": "Preparing the map",
+    "similar": "Finding similar articles",
+    "entities": "Counting the names",
+    "polarity": "Working out the guesses",
+    "units": "Measuring the units",
+    "evaluate": "Scoring the run",
+    "learn": "Preparing the lesson",
+}
+
 
 def _icon(name: str) -> str:
     return f":material/{PAGES[name]}:"
@@ -37,7 +52,8 @@ def _icon(name: str) -> str:
 
 def page(name: str) -> Page:
     def show() -> None:
-        import_module(f"pages.{name}").show()  # only now, so that the first page opens quickly
+        with st.container(key="busy").spinner(_DOING[name]):
+            import_module(f"pages.{name}").show()  # only now, so that the first page opens quickly
 
     return st.Page(
         show, title=name.title(), icon=_icon(name), url_path=name, default=name == "overview"

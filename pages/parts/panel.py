@@ -19,14 +19,12 @@ Part = Callable[[Selected], None]
 
 def show(
     selected: Selected,
-    wide: bool = False,
     leave_out: Sequence[str] = (),
     first: Mapping[str, Part] | None = None,
 ) -> None:
-    """In a narrow column it is a row of tabs, and the page must show the address's `article`.
+    """A row of tabs. The page must show the address's `article`.
 
-    When `wide`, the articles stand beside the rest, and open there. `leave_out` names tabs,
-    and `first` adds a page's own before the others.
+    `leave_out` names tabs, and `first` adds a page's own before the others.
     """
     _heading(selected)
     if not len(selected):
@@ -40,21 +38,14 @@ def show(
         "Who": partial(_breakdown, by="entity"),
         "Words": _words,
     }
-    if not wide:
-        _tabs(selected, parts, leave_out)
-        return
-    left, right = st.columns(2, gap="medium")
-    with left:
-        articles(selected)
-    with right:
-        if not opened(selected):
-            over_time(selected)
-            _tabs(selected, parts, [*leave_out, "Articles", "Time"])
+    title, tab = address.tabs("show", [title for title in parts if title not in leave_out])
+    with tab:
+        parts[title](selected)
 
 
 def _heading(selected: Selected) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        note = escape(selected.answers.tone.note())
+        note = escape(f"{picks.TONE_SCALE} {selected.answers.tone.note()}")
         count = f"{len(selected):,} article{'s' * (len(selected) != 1)}"
         tone = f'<span class="nl-quiet" title="{note}">tone</span>{picks.tone(selected.tone)}' * (
             len(selected) > 0
@@ -64,19 +55,11 @@ def _heading(selected: Selected) -> None:
             outputs.download(selected.table, "selection")
 
 
-def _tabs(selected: Selected, parts: Mapping[str, Part], leave_out: Sequence[str]) -> None:
-    title, tab = address.tabs("show", [title for title in parts if title not in leave_out])
-    with tab:
-        parts[title](selected)
-
-
 def opened(selected: Selected) -> bool:
     """Show the address's article in full, if there is one."""
     if (row := cards.open_row(selected.answers)) is None:
         return False
-    close = partial(address.put, article=None)
-    with st.container(border=True):
-        st.button("Close", icon=":material/close:", type="tertiary", on_click=close)
+    with cards.reading(row, border=True):
         cards.card(selected.answers, row, length=None)
         cards.links(selected.answers, row)
     return True
@@ -117,7 +100,7 @@ def _highlighted(pieces: list[str]) -> str:
 def over_time(selected: Selected, breaks_down: bool = True) -> None:
     """Volume and tone, with a brush that narrows the selection, and a breakdown."""
     periods, by = selected.periods(), ""
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         quiet = {"label_visibility": "collapsed"}
         if periods:
             choices = {own: own.title() for own in periods}
@@ -168,7 +151,8 @@ def _breakdown(
 
 
 def _words(selected: Selected) -> None:
-    words = selected.words()
+    with st.spinner("Finding the words that set them apart"):
+        words = selected.words()
     if words.empty:
         st.caption("No word sets these articles apart. Select fewer.")
         return

@@ -14,6 +14,7 @@ from newsloom.charts.style import POLARITY
 from pages.parts import address, navigation
 
 _FAINT_TONE = 0.05  # Closer to zero than this, a mean tone is given no colour.
+TONE_SCALE = "Tone runs from −1, for bad news, to +1."
 
 
 @contextmanager
@@ -32,13 +33,18 @@ def link(key: str, does: str, page: str, **parameters: object) -> Iterator[None]
         navigation.link(page, does, **parameters)
 
 
+def signed(value: float) -> str:
+    """With a true minus, which is as wide as the plus."""
+    return f"{round(value, 2) + 0:+.2f}".replace("-", "−")
+
+
 def tone(value: float) -> str:
     """A tone as HTML."""
     if isnan(value):
         return '<span class="nl-tone nl-quiet" title="No tone was read">–</span>'
     side = POLARITY["positive" if value > 0 else "negative"]
     colour = side if abs(value) >= _FAINT_TONE else "inherit"
-    return f'<span class="nl-tone" style="color: {colour}">{round(value, 2) + 0:+.2f}</span>'
+    return f'<span class="nl-tone" style="color: {colour}">{signed(value)}</span>'
 
 
 def sparkline(counts: Sequence[int]) -> str:
@@ -60,7 +66,7 @@ def line(
 
 def heads(trend: bool = False) -> None:
     """The titles over some of `line`."""
-    gap = '<span class="nl-spark"></span>' * trend
+    gap = '<span class="nl-trend">over time</span>' * trend
     titles = '<span class="nl-count">articles</span><span class="nl-tone">tone</span>'
     st.html(f'<div class="nl-row nl-quiet"><span></span>{gap}{titles}</div>')
 

@@ -25,8 +25,9 @@ def show(selected: Selected, stories: pd.DataFrame, first: int = 1) -> None:
                     f'<div class="nl-head">{escape(story["name"])}</div>'
                     f'<div class="nl-text">{escape(story["headline"])}</div>'
                     f'<div class="nl-quiet">{escape(found.facts(story))}</div></div>'
-                    f"{picks.sparkline(trends[place].tolist())}<span>{picks.tone(story['tone'])}"
-                    '<span class="nl-quiet">tone</span></span></div>'
+                    f'<span class="nl-figures">{picks.sparkline(trends[place].tolist())}<span>'
+                    f'{picks.tone(story["tone"])}<span class="nl-quiet">tone</span></span>'
+                    "</span></div>"
                 )
 
 

@@ -7,15 +7,21 @@
     element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const main = document.querySelector("[data-testid=stMain]");
 
-  for (const box of main.querySelectorAll("input[role=combobox]"))
-    if (shows(box) && box.scrollWidth > box.clientWidth + SLACK) report("cut in its box", box.value);
+  for (const box of [...main.querySelectorAll("input[role=combobox]")].filter(shows)) {
+    const repeated = [...main.querySelectorAll(".nl-narrow")].some(
+      (own) => shows(own) && box.value.endsWith(own.textContent),
+    );
+    if (box.scrollWidth > box.clientWidth + SLACK && !repeated) report("cut in its box", box.value);
+    if (box.getBoundingClientRect().right > innerWidth) report("off the screen", box.value);
+  }
 
   const printed = [];
   const walker = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const node = walker.currentNode, element = node.parentElement;
     // Formulas and tables have unseen twins for screen readers.
-    if (!node.data.trim() || !shows(element) || element.closest(".katex-mathml, canvas, textarea")) continue;
+    if (!node.data.trim() || !shows(element) || element.closest(".katex-mathml, canvas, textarea, [data-testid=stIconMaterial]")) continue;
+    if (element.closest(".nl-row > :first-child")) continue; // two lines and "…", which a click opens
     const range = document.createRange();
     range.selectNodeContents(node);
     const own = range.getBoundingClientRect();

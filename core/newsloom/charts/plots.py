@@ -89,7 +89,11 @@ def label_bars(mix: pd.DataFrame, palette: Mapping[str, str]) -> Figure:
     if not mix["label"].isin(style.POLARITY).all():  # Polarities keep their usual order.
         mix = mix.sort_values("labelled", ascending=False, kind="stable")
     colours = [palette[name] for name in mix["label"]]
-    counted = {"textposition": "outside", "texttemplate": "%{x:,}", "cliponaxis": False}
+    counted = {
+        "textposition": "outside",
+        "texttemplate": "%{x:,} %{data.name}",
+        "cliponaxis": False,
+    }
     counted["hoverinfo"] = "skip"
     traces = []
     if mix["labelled"].any():
@@ -105,8 +109,8 @@ def label_bars(mix: pd.DataFrame, palette: Mapping[str, str]) -> Figure:
         16 + len(traces) * (14 + 20 * len(mix)),
         yaxis=yaxis,
         xaxis={"visible": False},
-        showlegend="guessed" in mix and bool(mix["guessed"].any()),
-        margin={"l": 8, "r": 44, "t": 8, "b": 8},
+        showlegend=False,
+        margin={"l": 8, "r": 90, "t": 8, "b": 8},
     )
 
 
@@ -215,7 +219,12 @@ def shares_over_time(
         hovermode="x unified",
         showlegend=True,
         xaxis={"anchor": "y2"},
-        yaxis={"domain": [0.24, 1], "tickformat": ".0%", "rangemode": "tozero"},
+        yaxis={
+            "domain": [0.24, 1],
+            "tickformat": ".0%",
+            "rangemode": "tozero",
+            "title": {"text": "share of articles", "font": {"size": 11}},
+        },
         yaxis2={
             "domain": [0, 0.16],
             "nticks": 2,
