@@ -20,7 +20,7 @@ def show() -> None:
         address.put(lesson_on="project", dream_layer=address.get("layer"), lit=address.get("unit"))
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.header("Learn", width="content", anchor=False)
+            st.title("Learn", width="content", anchor=False)
             lesson = parts.switch(
                 "lesson", "Lesson", {key: own[0] for key, own in _LESSONS.items()}
             )

@@ -110,7 +110,7 @@ def _edits(answers: Answers, story: int) -> None:
     if stories.can_undo:
         undo = "Undo the latest rename or merge, of any story"
         st.button(":material/undo:", help=undo, on_click=stories.undo, type="tertiary")
-    with text.mistakes_shown():
+    with text.mistakes_shown(), st.spinner("Saving the change"):
         if renaming and stories.rename(story, name):
             notices.done("Renamed, on every page and in every export.")
         if merging and stories.merge(story, chosen):
@@ -137,7 +137,6 @@ def _chronology(selected: Selected, story: int) -> None:
                 if entry["mark"]:
                     words = f' <span class="nl-quiet">{escape(entry["words"])}</span>'
                     st.html(f'<div><b class="nl-mark">{entry["mark"]}</b>{words}</div>')
-                copies = len(entry["copies"])
-                folded = f"and {copies:,} {'copy' if copies == 1 else 'copies'}" * (copies > 0)
+                folded = cards.with_copies(len(entry["copies"]))
                 cards.card(answers, row, length=0, notes=[folded])
     picks.pager("page", len(entries), _ENTRIES)

@@ -23,7 +23,7 @@ def show() -> None:
     jobs = project.jobs()
     job = _shown(jobs) if jobs else None
     if (chosen := settings.form(project, job)) is not None:
-        with text.mistakes_shown():
+        with text.mistakes_shown(), st.spinner("Starting the training"):
             current.follow(project.start_training(chosen))
             settings.forget_changes()
             st.rerun()

@@ -12,6 +12,7 @@ from pages.parts import (
     navigation,
     notices,
     outputs,
+    picks,
     text,
     topic_edits,
     unit_lists,
@@ -107,16 +108,15 @@ def _articles(layer: UnitLayer, unit: int, low_end: bool) -> None:
     marked = cards.marks(layer.words(unit, count=30, low_end=low_end).index)
     left, right = st.columns([3, 2], gap="large")
     with left:
-        pages = -(-len(ranked) // _PAGE)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            page = min(max(address.number("page") or 1, 1), pages)
-            label = f"{'Lowest' if low_end else 'Strongest'} first: page, of {pages:,}"
-            st.number_input(label, 1, pages, width=230, **address.bound("page", page))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            first = f"**{'Lowest' if low_end else 'Strongest'} first**"
+            st.markdown(first, help=f"The number in bold: {layer.measure}.", width="stretch")
+            picks.pager("page", len(ranked), _PAGE)
             outputs.download(lambda: layer.articles(unit, low_end), f"{layer.key} {unit} articles")
-        for row in ranked[(page - 1) * _PAGE : page * _PAGE]:
+        for row in ranked[picks.page("page", len(ranked), _PAGE)]:
             with st.container(border=True, gap="xsmall"):
                 cards.card(answers, row, marked, score=f"{values[row]:.2f}")
-                cards.links(answers, row)
+                cards.links(answers, row, ("similar", "map", "units"))
     with right:
         outputs.chart(plots.histogram(values[answers.run.distinct], layer.measure), "histogram")
         st.markdown("**From further down the range**", help="Top articles flatter a unit.")

@@ -11,8 +11,9 @@ const PIXELS_EACH = { topic: 8500, story: 16000, headline: 16000 }; // of the ma
 const GRAIN = 4; // pixels, of the grid that records what is taken
 const HEART = 40; // pixels, of the cells in which a group's densest place is sought
 
-// A name tries its own place, then ever wider rings around it.
-const RINGS = [[0, 0], ...[16, 32, 52, 76, 104].flatMap((radius) =>
+// A name tries its own place, then ever wider rings around it. The leading few may go furthest.
+const LEADING = 6, NEAR_PLACES = 41;
+const RINGS = [[0, 0], ...[16, 32, 52, 76, 104, 132, 160, 190].flatMap((radius) =>
   [6, 2, 5, 7, 1, 3, 0, 4].map((eighth) => [
     1.7 * radius * Math.cos((eighth * Math.PI) / 4),
     radius * Math.sin((eighth * Math.PI) / 4),
@@ -127,11 +128,12 @@ export function placeNames(parts, view, litShare, keepClear, measure) {
   }
   const [placed, written] = [[], new Set()];
   let pixels = camera.width * camera.height;
-  for (const name of names) {
+  for (const [rank, name] of names.entries()) {
     if ((pixels < 0 && !name.own) || written.has(name.text)) continue;
     const most = Math.min(name.kind === "headline" ? 250 : 200, 0.45 * camera.width);
     const text = shortened(name, most, (own) => measure(name.kind, own));
-    const box = boxesFor(name, measure(name.kind, text) + 8, camera).find((own) => room.isFree(own));
+    const boxes = boxesFor(name, measure(name.kind, text) + 8, camera);
+    const box = boxes.slice(0, rank < LEADING ? undefined : NEAR_PLACES).find((own) => room.isFree(own));
     if (!box) continue;
     room.take([box[0] - 2, box[1], box[2] + 4, box[3]]);
     placed.push({ ...name, text, box });

@@ -36,7 +36,7 @@ def _article(trained: Trained, row: int) -> None:
     parts.explanation(
         f"A cell is a unit: blue above zero, orange below. The article is squeezed into "
         f"{len(way.up[-1])} numbers, and unfolded again. Of the {len(way.words_out)} words that "
-        f"come back most strongly, {way.returned} are its own, and the model inferred the rest."
+        f"come back most strongly, {way.returned} came from it, and the model inferred the rest."
     )
     parts.diagram(layers.stack(way.tuned, way.up, way.down, way.words_in, way.words_out), "layers")
 

@@ -1,7 +1,6 @@
 """The account of a reading: what became of every row."""
 
 import pandas as pd
-import streamlit as st
 
 from newsloom.answers.preview import Report, counted, some
 from pages.parts import outputs, text
@@ -30,9 +29,9 @@ def show(report: Report, name: str) -> None:
         pairs = [f"{copy} (of {first})" for copy, first in report.copy_examples]
         rows.append(("", "read, but an exact copy", report.copies, _all(pairs, report.copies)))
     table = pd.DataFrame(rows, columns=["File", "What became of them", "Rows", "Where"])
-    where = st.column_config.TextColumn(width=480, help="Double-click a cell to see all of it.")
-    shown = table.drop(columns="File") if report.file_count == 1 else table
-    outputs.table(shown, name, column_config={"Where": where})
+    table = table.drop(columns="File") if report.file_count == 1 else table
+    text.table(table)
+    outputs.download(lambda: table, name)
 
     notes = [
         f"Left out {some(group.places, group.count)}: {group.reason}"

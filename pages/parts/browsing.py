@@ -43,30 +43,28 @@ def show(project: Project) -> None:
         if not len(listing.rows):
             st.info("No article fits.")
             return
-        row = _list(project, listing, f"{project.folder.name} {hash(chosen)} {kind}")
+        row = _list(project, listing)
     with right, cards.reading(row):
         _article(project, listing.articles, row)
         if kind == "copies":
             _copies(listing, row)
 
 
-def _list(project: Project, listing: Listing, key: str) -> int:
+def _list(project: Project, listing: Listing) -> int:
     """Show a page of the listing, and return the row that is open."""
     rows, place = listing.rows, st.container(gap=None)
     named = address.get("article") or ""
     wanted = project.rows_of([named])[0] if named in project.ids else -1
-    pages = -(-len(rows) // _PAGE_ROWS)
-    page = own if 0 < (own := address.number("page") or 1) <= pages else 1
     with st.container(horizontal=True, vertical_alignment="center"):
         found = counted(len(rows), "article" if listing.copy_of is None else "group")
         st.caption(f"{found}. Click one to read it.", width="content")
-        st.pagination(pages, max_visible_pages=5, **address.bound("page", page, key=f"page {key}"))
+        picks.pager("page", len(rows), _PAGE_ROWS)
         outputs.download(listing.table, "articles")
         narrowed = listing.copy_of is None and 1 < len(rows) < len(listing.articles)
         label = f"Remove these {len(rows):,}"
         if narrowed and st.button(label, type="tertiary", icon=":material/delete:"):
             _remove(project, project.ids[rows].tolist())
-    shown = listing.table(slice((page - 1) * _PAGE_ROWS, page * _PAGE_ROWS))
+    shown = listing.table(picks.page("page", len(rows), _PAGE_ROWS))
     row = int(wanted if wanted in rows else shown.index[0])
     with place:
         for own, article, headline in zip(

@@ -99,6 +99,11 @@ def text_chip(answers: Answers, text: str) -> str:
     return f'<div class="nl-facts">{found}{words}</div>'
 
 
+def with_copies(count: int) -> str:
+    """A note for an article that stands for its copies. Empty if it has none."""
+    return f"and {count:,} {'copy' if count == 1 else 'copies'}" * (count > 0)
+
+
 def label_chips(articles: pd.DataFrame, row: int) -> str:
     """The polarity and the category that one of all the articles has been given."""
     return "".join(

@@ -52,7 +52,8 @@ def follow(job: Job) -> None:
 def train_again(opened: Project) -> None:
     """Train as the open run was trained, or as the last attempt was, or else by default."""
     ready = run()
-    follow(opened.train_again(None if ready is None else ready.number))
+    with st.spinner("Starting the training"):
+        follow(opened.train_again(None if ready is None else ready.number))
 
 
 def open_sample() -> Project:

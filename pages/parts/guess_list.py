@@ -25,7 +25,7 @@ def show(answers: Answers, kind: Kind) -> None:
             view = address.choose("show", "Show", views, clears=clears)
             classes = {name: name for name in findings.classes()}
             guessed = address.choose("guessed", "Guessed to be", classes, clears=clears, width=150)
-        with st.spinner("Guessing"):
+        with st.spinner("Finding the surest guesses"):
             found = findings.surest(view, guessed, _LISTED)
         shown = found.iloc[picks.page("page", len(found), _A_PAGE)]
         row = cards.open_row(answers)
@@ -45,6 +45,10 @@ def show(answers: Answers, kind: Kind) -> None:
 
 def _list(shown: pd.DataFrame, open_row: int | None, palette: dict[str, str]) -> None:
     with st.container(gap=None):
+        title = "tone" if "tone" in shown else "sure"
+        st.html(
+            f'<div class="nl-row nl-quiet"><span></span><span class="nl-count">{title}</span></div>'
+        )
         for row, own in zip(shown.index, shown.to_dict("records"), strict=True):
             label = (
                 cards.chip(own["label"], palette=palette) if isinstance(own["label"], str) else ""

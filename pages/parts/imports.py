@@ -34,7 +34,8 @@ def show(project: Project) -> None:
             )
         # The key names the import, so that a second click cannot remove the next one.
         if bar.button("Remove", key=f"remove {number}", icon=":material/delete:"):
-            gone = len(project.remove(import_number=number))
+            with st.spinner("Removing the import"):
+                gone = len(project.remove(import_number=number))
             address.put(**{"import": None})
             notices.done(
                 f"Import {number} was removed. Articles that went with it: {gone:,}.",

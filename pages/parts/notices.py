@@ -31,6 +31,6 @@ def show() -> None:
         clicked = undo and st.button("Undo", icon=":material/undo:")
     if clicked:
         del st.session_state[_KEY]
-        with text.mistakes_shown():
+        with text.mistakes_shown(), st.spinner("Undoing it"):
             undo()
             done("Undone.")

@@ -83,7 +83,7 @@ def headlines(selected: Selected, listed: pd.Series, key: str) -> None:
             article = answers.run.ids[row]
             read = partial(address.put, article=article)
             with picks.row(f"{key}-{row}", "Read it", read, article == shown):
-                copies = f"and {size - 1:,} {'copy' if size == 2 else 'copies'}" * (size > 1)
+                copies = cards.with_copies(size - 1)
                 headline, excerpt = map(_highlighted, selected.marked(row))
                 cards.card(answers, row, length=0, notes=[copies], headline=headline)
                 if excerpt:
@@ -137,7 +137,7 @@ def _chart(selected: Selected, period: str, by: str | None) -> None:
 def _breakdown(
     selected: Selected, by: str, key: str = "tab", colours: Mapping[object, str] | None = None
 ) -> None:
-    with st.spinner("Counting"):
+    with st.spinner("Counting the articles of each"):
         table = selected.breakdown(by)
     if table.empty:
         st.caption("None in these articles.")

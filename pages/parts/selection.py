@@ -37,7 +37,7 @@ def put(chosen: Selection) -> None:
 
 def selected(answers: Answers, chosen: Selection | None = None) -> Selected | None:
     """The articles of a selection, by default the address's. If it is faulty, says why instead."""
-    with text.mistakes_shown(), st.spinner("Selecting"):
+    with text.mistakes_shown(), st.spinner("Selecting the articles"):
         return answers.select(current() if chosen is None else chosen)
     return None
 

@@ -7,6 +7,7 @@ from html import escape
 from itertools import pairwise
 from typing import Literal
 
+import pandas as pd
 import streamlit as st
 
 from newsloom.errors import NewsloomError
@@ -37,6 +38,14 @@ def plain(text: str) -> None:
 def quiet(text: str) -> None:
     """In place of `st.caption`."""
     st.html(f'<div class="nl-text nl-quiet">{escape(text)}</div>')
+
+
+def table(frame: pd.DataFrame) -> None:
+    """For cells of prose, which wrap here. Streamlit's grid would cut them off."""
+    formats = dict.fromkeys(frame.select_dtypes("integer"), "{:,}".format)
+    with pd.option_context("display.max_colwidth", None):
+        cells = frame.to_html(index=False, border=0, justify="left", formatters=formats)
+    st.html(f'<div class="nl-long nl-table">{cells}</div>')
 
 
 def heading(text: str, size: str = "1.4rem") -> None:

@@ -19,7 +19,7 @@ _LEARNED = (
 
 def _change(answers: Answers, word: str, tone: WordChange | None) -> None:
     words = answers.tone.words
-    with text.mistakes_shown():
+    with text.mistakes_shown(), st.spinner("Reading the tone again"):
         before = words.own
         entry = words.set(word, tone)
         now = words.own.get(entry, "as the lists have it")
@@ -83,4 +83,4 @@ def _built_in(answers: Answers) -> None:
         lists = words.lists()
         st.subheader(f"The {words.language} lists", anchor=False)
         st.caption(f"{len(lists):,} model-written entries. The table's magnifier finds one.")
-        outputs.table(lists, "tone words", height=220)
+        outputs.table(lists, "tone words", height=6 * 30 + 38, row_height=30)

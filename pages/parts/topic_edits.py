@@ -9,6 +9,8 @@ from newsloom.answers.answers import Answers
 from newsloom.answers.selection import Selected
 from pages.parts import address, navigation, notices, text
 
+_STARTING = "Finding the new topic's articles"
+
 
 def controls(answers: Answers, topic: int) -> None:
     """A button that opens the edits of one topic. The page must call `notices.show`."""
@@ -33,11 +35,13 @@ def _change(answers: Answers, topic: int, state: str) -> None:
         others = [each for each in range(len(titles)) if each != topic]
         chosen = st.multiselect("Merge it with", others, format_func=titles.__getitem__)
         if st.form_submit_button("Merge", icon=":material/merge:"):
-            merged = topics.edit.merge([topic, *chosen])
+            with st.spinner("Merging the topics"):
+                merged = topics.edit.merge([topic, *chosen])
             _done(answers, merged, f"Merged into topic {topics.titles[merged]}.")
     with text.mistakes_shown(), st.container(horizontal=True):
         if st.button("Split in two", f"split {state}", icon=":material/call_split:"):
-            new = topics.edit.split(topic)
+            with st.spinner("Splitting the topic"):
+                new = topics.edit.split(topic)
             _done(answers, topic, f"Split into {topics.titles[topic]} and {topics.titles[new]}.")
         if st.button("Hide", f"hide {state}", icon=":material/visibility_off:"):
             topics.edit.hide(topic)
@@ -50,7 +54,8 @@ def _start(answers: Answers, state: str) -> None:
         words = st.text_input("A few of its words", placeholder="cocoa, coffee")
         name = _name()
         if st.form_submit_button("Start the topic", icon=":material/add:"):
-            new = answers.topics.edit.start_from_words(words, name)
+            with st.spinner(_STARTING):
+                new = answers.topics.edit.start_from_words(words, name)
             size, title = answers.topics.sizes[new], answers.topics.titles[new]
             _done(answers, new, f"Started topic {title}. Articles in it: {size:,}.")
     st.caption("To start one from a search or a lasso, use **Make a topic** below its articles.")
@@ -79,7 +84,8 @@ def from_selection(selected: Selected) -> None:
         st.caption("These articles, and others like them, leave their topics for a new one.")
         name = _name()
         if st.form_submit_button("Start the topic", icon=":material/add:"):
-            new = answers.topics.edit.start_from_articles(selected.mask, name)
+            with st.spinner(_STARTING):
+                new = answers.topics.edit.start_from_articles(selected.mask, name)
             navigation.go("units", layer="topics", unit=new, topic=None)
 
 

@@ -1,6 +1,8 @@
 """Lists of hidden units, in which a click on a name opens that unit."""
 
+from itertools import accumulate
 from typing import Any
+from unicodedata import east_asian_width
 
 import pandas as pd
 import streamlit as st
@@ -11,6 +13,7 @@ from pages.parts import address, cards, outputs, text
 WORDS, CONNECTIONS, OF_ARTICLE = "Words", "Connections", "An article's units"
 OF_A_UNIT = ("low", "page")  # the parameters that go when another unit opens
 _ROW, _HEADER = 28, 38  # pixels
+_LETTERS = 66  # that the column of words holds
 
 
 def _table(
@@ -78,10 +81,18 @@ def overview(layer: UnitLayer) -> None:
         )
     shown = table.assign(
         name=table["name"].mask(table["dead"], "dead"),
-        words=table["words"].str.join(", "),
+        words=table["words"].map(_fitting),
         use=100 * table["use"],
     )
     _table(shown, layer.key, "overview", WORDS, columns, most_rows=12)
+
+
+def _fitting(words: list[str]) -> str:
+    """As many whole words as the column has room for. A wide letter takes two places."""
+    ends = accumulate(
+        2 + sum(1 + (east_asian_width(own) in "WF") for own in word) for word in words
+    )
+    return ", ".join(word for word, end in zip(words, ends, strict=True) if end <= _LETTERS)
 
 
 def switched_on(layer: UnitLayer, unit: int, low_end: bool) -> None:

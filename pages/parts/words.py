@@ -7,7 +7,7 @@ import streamlit as st
 from newsloom.answers.wording import LANGUAGES, counted
 from newsloom.answers.words import WordPreview, restoring
 from newsloom.project import Project
-from pages.parts import address, current, navigation, outputs, text
+from pages.parts import address, current, navigation, outputs, picks, text
 
 _MOST_PASSAGES = 50
 _LISTS = {
@@ -102,10 +102,8 @@ def _passages(project: Project, words: WordPreview) -> None:
         changed = restoring(restored, passage, st.session_state[key])
         project.edits.set("restored_passages", changed)
 
-    page = (
-        1 if len(passages) <= _MOST_PASSAGES else st.pagination(-(-len(passages) // _MOST_PASSAGES))
-    )
-    shown = passages.iloc[(page - 1) * _MOST_PASSAGES :][:_MOST_PASSAGES]
+    picks.pager("passages", len(passages), _MOST_PASSAGES)
+    shown = passages.iloc[picks.page("passages", len(passages), _MOST_PASSAGES)]
     for passage, count, restored in shown.itertuples(index=False):
         switch, size, quote = st.columns([2, 2, 10], vertical_alignment="center")
         key = f"put back {project.folder.name} {hash(passage)}"

@@ -8,9 +8,8 @@
   const main = document.querySelector("[data-testid=stMain]");
 
   for (const box of [...main.querySelectorAll("input[role=combobox]")].filter(shows)) {
-    const repeated = [...main.querySelectorAll(".nl-narrow")].some(
-      (own) => shows(own) && box.value.endsWith(own.textContent),
-    );
+    // No box could hold every headline, so the page must give it again.
+    const repeated = main.innerText.includes(box.value.slice(10, 45)) && box.value.length > 45;
     if (box.scrollWidth > box.clientWidth + SLACK && !repeated) report("cut in its box", box.value);
     if (box.getBoundingClientRect().right > innerWidth) report("off the screen", box.value);
   }

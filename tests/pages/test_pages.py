@@ -1,9 +1,12 @@
 """Every page and tab on awkward projects, without a browser."""
 
+import re
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from newsloom import Project
+from newsloom.answers.selection import Selection
 from pages.parts.navigation import PAGES
 
 TABS = {
@@ -109,3 +112,27 @@ def test_projects_can_be_renamed_created_and_switched(project):
     assert page.sidebar.selectbox[0].value == "second"
     checked(page.sidebar.selectbox[0].set_value("news").run())
     assert page.query_params["project"] in ("news", ["news"])
+
+
+def test_similar_keeps_to_each_part_of_the_selection_and_to_a_search_on_request(project):
+    answers = project.answers()
+    entity, day = answers.entities.table()["name"][0], project.articles["date"].median().date()
+    parts = {
+        "topic": 2,
+        "story": 1,
+        "entity": entity,
+        "since": day,
+        "lasso": tuple(project.ids[:9]),
+    }
+
+    def listed(**parameters):
+        page = html(open_page("similar", **parameters))
+        return set(re.findall(r'nl-score">.*? id ([^<]+)<', page))
+
+    for name, value in parts.items():
+        within = set(project.ids[answers.select(Selection(**{name: value})).mask])
+        found = listed(**{name: "\x1f".join(value) if name == "lasso" else str(value)})
+        assert found and found <= within, name
+    matching = set(project.search("profit")["id"])
+    assert set() < listed(q="profit", searched="1") <= matching
+    assert listed(q="profit", count="250") - matching

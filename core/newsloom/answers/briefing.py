@@ -51,8 +51,9 @@ class Briefing:
         return self._answers.days.extent(self.selected.mask)
 
     def map(self, most: int) -> "Figure":
-        """The period's part of a fair sample of the articles, by topic."""
-        return self._answers.map.figure("topic", most=most, among=self.selected.mask)
+        """The period's part of a fair sample of the articles, by polarity where there is any."""
+        atlas = self._answers.map
+        return atlas.figure(next(iter(atlas.choices())), most=most, among=self.selected.mask)
 
     @cached_property
     def stories(self) -> pd.DataFrame:

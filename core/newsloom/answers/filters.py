@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Bools
+from newsloom.corpus.articles import LABEL_COLUMNS, extra_columns
 from newsloom.corpus.cells.strays import stray_dates
 from newsloom.errors import NewsloomError
 from newsloom.text.search.index import WordIndex
@@ -51,6 +52,12 @@ def within(
             )
         found &= articles[column].isin([values] if isinstance(values, str) else values).to_numpy()
     return found
+
+
+def columns(articles: pd.DataFrame) -> list[str]:
+    """Those that are worth filtering or breaking down by."""
+    labels = [name for name in LABEL_COLUMNS.values() if articles[name].count()]
+    return [*labels, *extra_columns(articles), "source"]
 
 
 def latest(articles: pd.DataFrame, days: int) -> Bools:

@@ -18,7 +18,6 @@ from newsloom.charts.colouring import Colouring, by_class, by_scale
 from newsloom.charts.map import map_figure
 from newsloom.charts.style import POLARITY
 from newsloom.corpus.articles import LABEL_COLUMNS, extra_columns, headlines
-from newsloom.corpus.cells.strays import stray_dates
 from newsloom.errors import NewsloomError
 from newsloom.storage.labels import Kind
 
@@ -137,7 +136,7 @@ class ArticleMap:
         return by_class(labels, colours.column_colours(labels), guessed, "unlabelled")
 
     def _coloured(self, by: str) -> Colouring:
-        answers, articles = self._answers, self._run.articles
+        answers = self._answers
         if by in ("label", "guess"):
             return self._by_label(answers.guessing.labels().kind, by == "guess")
         if by in ("polarity", "category"):
@@ -147,7 +146,7 @@ class ArticleMap:
             titles = pd.Series(list(palette)).reindex(self.topics)
             return by_class(titles, palette, missing="no topic")
         if by == "date":
-            return by_scale(articles["date"].mask(stray_dates(articles["date"])))
+            return by_scale(answers.days.dates)
         return self._by_column(by.removeprefix(COLUMN))
 
     def _by_column(self, column: str) -> Colouring:

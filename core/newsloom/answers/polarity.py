@@ -118,7 +118,8 @@ class PolarityResults:
         wanted &= table["guess"] == guess
         if view == "disputed":
             wanted &= table["label"] != guess
-        top = table[wanted].nlargest(count, "guess_probability")
+        sureness = table["guess_probability"][wanted].astype(float)
+        top = table.loc[sureness.nlargest(count).index]  # Only these texts are read.
         top = top.assign(headline=headlines(top))
         if view != "unlabelled":  # Their tones follow their labels, and say nothing of the guess.
             top = top.drop(columns="tone", errors="ignore")

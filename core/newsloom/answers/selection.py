@@ -13,8 +13,6 @@ from newsloom.answers import filters, tables
 from newsloom.answers.colours import column_colours, topic_colours
 from newsloom.arrays import Bools, Floats, Ints
 from newsloom.charts.style import CATEGORIES
-from newsloom.corpus.articles import extra_columns
-from newsloom.corpus.cells.strays import stray_dates
 from newsloom.errors import NewsloomError, check_choice
 from newsloom.text.search.excerpts import excerpt, pieces
 from newsloom.text.search.query import narrowed
@@ -154,9 +152,8 @@ class Selected:
     @cached_property
     def _span(self) -> pd.Series:
         """The dates that time charts cover: a story's own, or else all those of the period."""
-        dates = self._run.stored_articles["date"]
         shown = self.period if self.selection.story is None else self.mask
-        return dates[shown & ~stray_dates(dates)].dropna()
+        return self.answers.days.dates[shown].dropna()
 
     def periods(self) -> list[str]:
         """Those of "day", "week", "month" and "year" that suit the dates. Empty without dates."""
@@ -225,9 +222,7 @@ class Selected:
 
     def groupings(self) -> dict[str, str]:
         """What a breakdown can be by, with a title for each."""
-        articles = self._run.articles
-        own = [name for name in ("polarity_label", "category_label") if articles[name].count()]
-        own += [*extra_columns(articles), "source"]
+        own = filters.columns(self._run.articles)
         found = {name: name for name in ("topic", "story", "entity")}
         return found | {COLUMN + name: f"column {name}" for name in own}
 

@@ -9,7 +9,7 @@ from newsloom.arrays import Floats, Ints
 from newsloom.charts.network import fitted, label, svg
 from newsloom.charts.style import ACCENT, SECOND, framed, literal, topic_colour
 
-_WIDTH, _HEIGHT, _BLOCK, _WORDS_HEIGHT = 980, 430, 280, 104
+_WIDTH, _HEIGHT, _BLOCK, _WORDS_HEIGHT = 980, 448, 280, 122
 _MOST_CELLS = 1000
 
 
@@ -38,12 +38,15 @@ def stack(
         parts.append(label(0, y, f"Layer {depth}", "start", "font-weight: 600"))
         parts.append(label(0, y + 18, f"{len(values):,} units", "start", "font-size: 13px"))
     top = _HEIGHT - _WORDS_HEIGHT + 10
-    parts.append(label(0, top, "Words", "start", "font-weight: 600"))
     both = set(words_in) & set(words_out)
-    for words, left, across in ((words_in, lefts[0], 6), (words_out, lefts[2], 3)):
+    for title, words, left, across in (
+        ("↑ Words in", words_in, lefts[0], 6),
+        ("↓ Words out", words_out, lefts[2], 3),
+    ):
+        parts.append(label(left, top, title, "start", "font-weight: 600"))
         for index, word in enumerate(words[: 5 * across]):
             style = f"fill: {ACCENT}; font-weight: 700" if word in both else ""
-            x, y = left + 97 * (index % across), top + 20 * (index // across)
+            x, y = left + 97 * (index % across), top + 20 * (1 + index // across)
             parts.append(label(x, y, fitted(word, 90), "start", style))
     return svg(parts, _WIDTH, _HEIGHT, "An article's way up the layers and down again")
 

@@ -7,7 +7,6 @@ from typing import Any
 from plotly.graph_objects import Figure
 
 ACCENT = "#5b6ee1"
-LIT = "#b04bd1"
 SECOND = "#e0912f"
 GREY = "#8d93a1"
 FAINT = "rgba(141,147,161,0.35)"

@@ -8,7 +8,7 @@ import numpy as np
 from newsloom.answers import filters
 from newsloom.answers.similar.query import Query
 from newsloom.arrays import Bools, Ints
-from newsloom.corpus.articles import extra_columns, headlines
+from newsloom.corpus.articles import headlines
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
@@ -38,9 +38,7 @@ class Choices:
 
     def columns(self) -> list[str]:
         """The columns to filter by."""
-        articles = self._run.articles
-        labels = [name for name in ("polarity_label", "category_label") if articles[name].count()]
-        return [*labels, *extra_columns(articles), "source"]
+        return filters.columns(self._run.articles)
 
     def values(self, column: str, most: int = 2000) -> list[str]:
         return list(self._run.articles[column].value_counts().index[:most])
