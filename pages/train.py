@@ -91,6 +91,7 @@ def _progress(project: Project, job: Job) -> None:
     if job.is_ready:
         with st.container(horizontal=True):
             for page, label in (
+                ("overview", "See what happened"),
                 ("map", "Browse the map"),
                 ("similar", "Find similar articles"),
                 ("units", "Read the units"),

@@ -82,13 +82,13 @@ def _destination(
     suggested = (stem.stem if stem.suffix.lower() in SUFFIXES else stem.name)[:LONGEST_NAME]
     # Real articles do not belong among the sample's invented ones.
     prefer_open = project is not None and not project.synthetic
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="destination"):
         to_open = project is not None and st.button(
             "Add to the open project", type="primary" if prefer_open else "secondary"
         )
         if project is not None:
-            st.space("medium")
-        name = st.text_input("Name of a new project", suggested, key=f"{key} name", width=300)
+            st.space("small")
+        name = st.text_input("Name of a new project", suggested, key=f"{key} name", width=190)
         to_new = st.button("Add to a new project", type="secondary" if prefer_open else "primary")
     if to_open and project is not None:
         _finish(project, _store(project, read))

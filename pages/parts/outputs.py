@@ -13,7 +13,8 @@ _KINDS = {"csv": "CSV", "xlsx": "Excel workbook"}
 
 
 def chart(figure: Figure, key: str) -> None:
-    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+    """A drag across it scrolls the page: with no toolbar, a zoom could not be undone."""
+    st.plotly_chart(figure.update_layout(dragmode=False), key=key, config={"displayModeBar": False})
 
 
 def file_name(name: str, kind: str) -> str:

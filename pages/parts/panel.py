@@ -30,13 +30,15 @@ def show(
     if not len(selected):
         st.caption("No article fits all of the selection. Drop a part of it, or change the search.")
         return
+    dated = selected.answers.finder.dated
     parts: dict[str, Part] = {
         **(first or {}),
         "Articles": articles,
-        "Time": over_time,
+        **({"Time": over_time} if dated else {}),
         "Stories": partial(_breakdown, by="story"),
         "Who": partial(_breakdown, by="entity"),
         "Words": _words,
+        **({} if dated else {"Groups": over_time}),
     }
     title, tab = address.tabs("show", [title for title in parts if title not in leave_out])
     with tab:
@@ -107,12 +109,13 @@ def over_time(selected: Selected, breaks_down: bool = True) -> None:
             period = address.switch("per", "Period", choices, selected.usual_period, (), **quiet)
         if breaks_down:
             ways = {name: f"By {title}" for name, title in selected.groupings().items()}
-            by = address.choose("by", "Break down", {"": "All together"} | ways, "", (), **quiet)
+            ways = {"": "All together"} | ways if periods else ways
+            by = address.choose("by", "Break down", ways, None, (), **quiet)
     if periods:
         _chart(selected, period, by or None)
         st.caption("Drag across the chart to keep only that period.")
     else:
-        st.caption("These articles have no dates.")
+        st.caption("These articles have no dates, so there is no chart over time.")
     if by:
         _breakdown(selected, by, "by", selected.colours(by) if periods else None)
 

@@ -34,6 +34,7 @@ def curves(points: pd.DataFrame, unit: str, height: int = 190) -> Figure:
         traces,
         height,
         showlegend=len(traces) > 1,
+        margin={"l": 8, "r": 8, "t": 8, "b": 42},
         legend={
             "x": 1,
             "xanchor": "right",
