@@ -155,3 +155,8 @@ def test_a_place_is_one_with_and_without_its_district():
 
 def test_a_picture_credit_is_no_name():
     assert set(found(*["a wall in Peru (AP Photo) and a door (Getty Images)"] * 2)) == {"Peru"}
+
+
+def test_a_place_in_a_publishers_name_is_not_mentioned():
+    names = mentions_in(["快讯\n中国证券网讯 公司产品销往中国和日本"])
+    assert names.loc[names["spelling"] == "中国", "start"].tolist() == [16]

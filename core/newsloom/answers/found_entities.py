@@ -26,11 +26,11 @@ from newsloom.storage import files
 from newsloom.storage.store import Store
 from newsloom.text.entities.mentions import mentions_by_article
 
-_FOLDER = "entities-5"  # The number changes whenever names are read or joined in another way.
+_FOLDER = "entities-6"  # The number changes whenever names are read or joined in another way.
 _SAMPLE = 4_000_000  # bytes that show which words the corpus writes small
 
 POSSIBLE_NAMES = PerText(
-    "names-5",
+    "names-6",
     lambda counter: partial(
         mentions_by_article, counter.tokenizer.han_language, [own.text for own in counter.left_out]
     ),

@@ -110,6 +110,8 @@ def _korean(text: str) -> Iterator[Mention]:
             yield Mention(start, surface, clue)
 
 
+# The rest of a site's or a paper's name: 中国证券网 and 上海证券报 are no places.
+_PUBLISHER = re.compile(f"[{HAN}]{{0,2}}(?:(?<![联电])网(?![络上])|(?<=[券日晚商时])报)")
 _CHINESE_CLUES = {"nr": Clue.PERSON, "nrt": Clue.PROPER, "ns": Clue.PLACE, "nt": Clue.PROPER}
 
 
@@ -124,6 +126,8 @@ def _chinese(text: str) -> Iterator[Mention]:
     position = 0
     for word, tag in rjieba.tag(text):
         clue = _CHINESE_CLUES.get(tag)
+        if clue is Clue.PLACE and _PUBLISHER.match(text, position + len(word)):
+            clue = None
         if clue is not None and (clue is not Clue.PERSON or _is_full_name(word)):
             yield Mention(position, word, clue)
         position += len(word)
