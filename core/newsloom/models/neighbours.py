@@ -3,7 +3,7 @@
 import numpy as np
 
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
-from newsloom.models.compute.kernels import kernel
+from newsloom.models.compute.kernels import inner_kernel, kernel
 from newsloom.models.compute.threads import share
 from newsloom.models.k_means import spherical_k_means
 from newsloom.models.weighting import strongest
@@ -20,7 +20,7 @@ TELLING_WORDS = 120  # An article's weaker words cost most of a search, and chan
 _RUN = 64  # scores that are passed over together if none of them is good enough
 
 
-@kernel
+@inner_kernel
 def _offer(ids: Ints, scores: Floats, candidate: int, score: float) -> None:
     """Put a candidate in its place in a list sorted best first, dropping the last."""
     place = len(ids) - 1
@@ -30,7 +30,7 @@ def _offer(ids: Ints, scores: Floats, candidate: int, score: float) -> None:
     ids[place], scores[place] = candidate, score
 
 
-@kernel
+@inner_kernel
 def _offer_all(line: Floats, candidates: Ints, skipped: int, ids: Ints, scores: Floats) -> None:
     for first in range(0, len(line), _RUN):
         run, worst, better = line[first : first + _RUN], scores[-1], False

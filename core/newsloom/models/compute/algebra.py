@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from newsloom.arrays import Bools, Floats, Sparse
+from newsloom.arrays import Bools, Floats, Ints, Sparse
 from newsloom.models.blocks import row_blocks
 from newsloom.models.compute import kernels
 from newsloom.models.compute.threads import matmul, share
 
 # exp() of anything lower soon leads to denormal floats, which are many times slower.
 LOWEST_LOGIT = -30.0
-_TILE = 128
+_TILE = 144  # rows: a multiple of four. A power of two would crowd a few lines of the cache.
 
 
 def product(inputs: Sparse | Floats, weights: Floats) -> Floats:
@@ -77,6 +77,18 @@ def softmax(logits: Floats) -> Floats:
 
     share(rows, len(logits), cost=20 * logits.size)
     return logits
+
+
+def draw_words(odds: Floats, draws: Ints, rng: np.random.Generator) -> Ints:
+    """Each row's number of `draws` in turn, of columns in proportion to its `odds`."""
+    starts = np.append(0, np.cumsum(draws))
+    chances, words = rng.random(starts[-1]), np.zeros(starts[-1], np.int32)
+    share(
+        lambda a, b: kernels.draw_words(odds, starts, chances, words, a, b),
+        len(odds),
+        cost=10 * odds.size,
+    )
+    return words
 
 
 def coin_flips(probabilities: Floats, rng: np.random.Generator) -> Floats:

@@ -3,16 +3,21 @@
 An index that is read from an array is made unsigned, or Numba would test it for being negative.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
 from newsloom.arrays import Floats, Ints
 
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+# Wrappers that nothing calls would take a good part of the time to compile.
+_OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+kernel = njit(cache=True, nogil=True, **_OPTIONS)
+inner_kernel = njit(no_cpython_wrapper=True, **_OPTIONS)  # for other kernels only: not for Python
 _BLOCK = 16  # words
 
 
-@kernel
+@inner_kernel
 def _add_rows(
     total: Floats, indices: Ints, data: Floats, first: int, last: int, dense: Floats
 ) -> None:
@@ -53,9 +58,13 @@ def add_product_by_transpose(
     """Columns of `out += csr @ dense.T`. `dense` is turned a `tile` at a time, in the cache."""
     for first in range(start, stop, tile.shape[1]):
         part = dense[first : min(first + tile.shape[1], stop)]
-        for unit in range(len(tile)):
-            for column in range(len(part)):
-                tile[unit, column] = part[column, unit]
+        last = len(part) - 1
+        for a in range(0, len(part), 4):  # Four at once: a plain loop becomes slow gathers.
+            b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+            w, x, y, z = part[a], part[b], part[c], part[d]
+            for unit in range(len(tile)):
+                tile[unit, a], tile[unit, a + 1] = w[unit], x[unit]
+                tile[unit, a + 2], tile[unit, a + 3] = y[unit], z[unit]
         for row in range(len(out)):
             total = out[row][first : first + len(part)]
             _add_rows(total, indices, data, indptr[row], indptr[row + 1], tile)
@@ -89,7 +98,7 @@ def signed_rows(above: Floats, below: Floats, centre: Floats, scale: float, sign
     return out
 
 
-@kernel
+@inner_kernel
 def _climb_row(
     weights: Floats, gradient: Floats, state: Floats, rate: float, decay: float, memory: float
 ) -> None:
@@ -122,12 +131,12 @@ def climb_sparse(
     signals: Floats,
     state: Floats,
     rule: tuple[float, float, float],
-    first: int,
-    stride: int,
+    start: int,
+    stop: int,
 ) -> None:
     """Climb the gradient `csr @ signals` without storing it, and skip the rows that it misses."""
     gradient = np.empty(weights.shape[1], weights.dtype)
-    for row in range(first, len(weights), stride):
+    for row in range(start, stop):
         if indptr[row] < indptr[row + 1]:
             for column in range(len(gradient)):
                 gradient[column] = 0
@@ -145,14 +154,16 @@ def shrink_to_zero(weights: Floats, amounts: Floats) -> None:
 
 
 @kernel
-def draw_words(odds: Floats, chances: Floats, out: Ints, start: int, stop: int) -> None:
-    """For each row, turn uniform `chances` into words drawn in proportion to `odds`.
+def draw_words(
+    odds: Floats, starts: Ints, chances: Floats, out: Ints, start: int, stop: int
+) -> None:
+    """Turn uniform `chances` into words. From `starts[row]` on, they go by that row's `odds`.
 
-    Summing blocks first vectorises, where a running total over every word would not.
+    `out` begins as zeros. Summing blocks first vectorises, where a running total would not.
     """
     words = odds.shape[1]
     whole, blocks = words // _BLOCK, (words + _BLOCK - 1) // _BLOCK
-    ends = np.empty(blocks)
+    ends = np.zeros(blocks + 1)
     for row in range(start, stop):
         line, total = odds[row], 0.0
         for index in range(whole):
@@ -160,24 +171,26 @@ def draw_words(odds: Floats, chances: Floats, out: Ints, start: int, stop: int) 
             for word in range(_BLOCK):
                 part += line[index * _BLOCK + word]
             total += np.float64(part)
-            ends[index] = total
+            ends[index + 1] = total
         for word in range(whole * _BLOCK, words):
             total += line[word]
         ends[-1] = total
-        for draw in range(chances.shape[1]):
-            target, index, left = chances[row, draw] * total, 0, blocks
-            while left > 1:  # A binary search with no branch to guess wrong.
-                half = left // 2
-                index += half * (ends[np.uintp(index + half - 1)] <= target)
-                left -= half
-            word = min((index + 1) * _BLOCK, words) - 1
-            reached = ends[index] - line[word]
-            while reached > target and word > index * _BLOCK:
-                word -= 1
-                reached -= line[np.uintp(word)]
+        own, found = chances[starts[row] : starts[row + 1]], out[starts[row] : starts[row + 1]]
+        left = blocks
+        while left > 1:  # A binary search, by all the draws in step, so that none waits.
+            half = left // 2
+            for draw in range(len(own)):
+                found[draw] += half * (ends[np.uintp(found[draw] + half)] <= own[draw] * total)
+            left -= half
+        for draw in range(len(own)):
+            first = word = found[draw] * _BLOCK
+            rest = own[draw] * total - ends[found[draw]]
+            for passed in range(first, min(first + _BLOCK, words) - 1):
+                rest -= line[np.uintp(passed)]
+                word += rest >= 0
             while line[word] == 0 and word < words - 1:  # Rounding can overshoot.
                 word += 1
-            out[row, draw] = word
+            found[draw] = word
 
 
 @kernel

@@ -12,9 +12,10 @@ import numpy as np
 from newsloom.arrays import Floats, Sparse
 from newsloom.models.compute import kernels
 from newsloom.models.compute.algebra import Outer
-from newsloom.models.compute.threads import THREADS, share
+from newsloom.models.compute.threads import share
 
 _MEMORY = 0.99
+_ENTRIES_A_STEP = 6  # A row's step takes as long as adding up so many entries of its gradient.
 
 
 class Optimiser:
@@ -52,12 +53,11 @@ def _climb_outer(
 def _climb_sparse(
     rows: Floats, by_word: Sparse, signals: Floats, state: Floats, rule: tuple[float, float, float]
 ) -> None:
-    def interleaved(start: int, stop: int) -> None:
-        # Common words come first, so halves would be unequal work.
-        for first in range(start, stop):
-            kernels.climb_sparse(
-                rows, by_word.indptr, by_word.indices, by_word.data, signals, state, rule,
-                first, THREADS,
-            )  # fmt: skip
-
-    share(interleaved, THREADS, cost=by_word.nnz * rows.shape[1])
+    """Common words come first, so the rows are shared out by their work and not by their number."""
+    work = by_word.indptr + _ENTRIES_A_STEP * np.append(0, np.cumsum(np.diff(by_word.indptr) > 0))
+    parts = (rows, by_word.indptr, by_word.indices, by_word.data, signals, state, rule)
+    share(
+        lambda a, b: kernels.climb_sparse(*parts, *np.searchsorted(work, (a, b))),
+        int(work[-1]),
+        cost=work[-1] * rows.shape[1],
+    )

@@ -16,7 +16,7 @@ from scipy.special import gammaln
 
 from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.models.compute import kernels
-from newsloom.models.compute.algebra import Outer, coin_flips, product, sigmoid
+from newsloom.models.compute.algebra import Outer, coin_flips, draw_words, product, sigmoid
 from newsloom.models.compute.optimiser import Optimiser
 from newsloom.models.compute.threads import matmul, share
 from newsloom.models.weighting import row_sums, with_values
@@ -70,15 +70,12 @@ class Networks:
         on = _with_background(states)
         thrown = rng.poisson(on.T * (self.replicas * self._odds_sums()[:, None]))
         rows = np.repeat(np.tile(np.arange(len(on)), len(thrown)), thrown.ravel())
-        words = np.empty((1, len(rows)), np.int32)
-        chances, ends = rng.random(words.shape), np.cumsum(thrown.sum(axis=1))
-        for unit, darts in enumerate(map(slice, [0, *ends[:-1]], ends)):
-            kernels.draw_words(self.odds[unit, None], chances[:, darts], words[:, darts], 0, 1)
+        words = draw_words(self.odds, thrown.sum(axis=1), rng)
         throwers = np.nonzero(thrown)
         starts = np.append(0, np.cumsum(thrown[throwers])).astype(np.int32)
-        total = self._odds_at(starts, words[0], on[None, throwers[1]])[0]
+        total = self._odds_at(starts, words, on[None, throwers[1]])[0]
         kept = rng.random(len(rows)) * total < np.log1p(total)
-        cells = rows[kept] * self.odds.shape[1] + words[0, kept]
+        cells = rows[kept] * self.odds.shape[1] + words[kept]
         hit = np.sort(cells * self.replicas + rng.integers(self.replicas, size=len(cells)))
         cells, counts = np.unique(
             hit[np.diff(hit, prepend=-1) > 0] // self.replicas, return_counts=True

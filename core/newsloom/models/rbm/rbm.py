@@ -19,6 +19,7 @@ from newsloom.models.compute import kernels
 from newsloom.models.compute.algebra import (
     Outer,
     coin_flips,
+    draw_words,
     ones_at,
     product,
     product_by_transpose,
@@ -27,7 +28,7 @@ from newsloom.models.compute.algebra import (
     sparse_coin_flips,
 )
 from newsloom.models.compute.optimiser import Optimiser
-from newsloom.models.compute.threads import matmul, share
+from newsloom.models.compute.threads import matmul
 from newsloom.models.training import annealed, batches
 from newsloom.models.weighting import column_means
 
@@ -119,16 +120,10 @@ class RBM:
         if not self.length:
             return (sparse_coin_flips if as_sparse else coin_flips)(probabilities, rng)
         rows = len(probabilities)
-        chances = rng.random((rows, self.length))
-        words = np.empty(chances.shape, np.int32)
-        share(
-            lambda a, b: kernels.draw_words(probabilities, chances, words, a, b),
-            rows,
-            cost=10 * probabilities.size,
-        )
+        words = draw_words(probabilities, np.full(rows, self.length), rng)
         ones = np.ones(words.size, probabilities.dtype)
         starts = np.arange(rows + 1, dtype=np.int32) * self.length
-        return csr_matrix((ones, words.ravel(), starts), shape=probabilities.shape)
+        return csr_matrix((ones, words, starts), shape=probabilities.shape)
 
     def chain(self, data: Sparse | Floats, rng: np.random.Generator, gibbs_steps: int = 1) -> Chain:
         """Go up, down and up again. With more Gibbs steps, the last reconstruction is kept."""
@@ -156,11 +151,13 @@ class RBM:
                 chain.data, chain.reconstruction, self.visible_centre, 1.0, 1
             )
             return Outer(centred, hidden), signs @ centred, hidden_sum
-        # The centre is the same for every article, so one more row subtracts it from them all.
-        last = csr_matrix(-self.visible_centre)
-        words = vstack([chain.data, chain.reconstruction, last], format="csr")
-        visible_sum = words.T @ np.pad(signs, (0, 1))
-        return Outer(words, np.vstack([hidden, hidden_sum])), visible_sum, hidden_sum
+        parts = [chain.data, chain.reconstruction]
+        if not self.length:
+            # The centre is the same for every article, so one more row subtracts it from them all.
+            parts.append(csr_matrix(-self.visible_centre))
+            hidden, signs = np.vstack([hidden, hidden_sum]), np.pad(signs, (0, 1))
+        words = vstack(parts, format="csr")
+        return Outer(words, hidden), signs @ words, hidden_sum
 
     def reconstruction_error(self, data: Sparse | Floats) -> float:
         """Cross-entropy of the data under its mean-field reconstruction, in nats a word or unit."""

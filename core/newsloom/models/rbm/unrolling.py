@@ -1,6 +1,7 @@
 """Turn the trained RBMs into one feed-forward network over the whole vocabulary."""
 
 import numpy as np
+from scipy.linalg import eigh
 
 from newsloom.arrays import Floats, Sparse
 from newsloom.models.blocks import row_blocks
@@ -93,9 +94,11 @@ def _loosen(model: StackedNetwork, inputs: Sparse) -> None:
 
 def _main_axes(first: Floats, top: Floats) -> Floats:
     """Weights from the first layer straight to the code: its principal components."""
-    variances, axes = np.linalg.eigh((first.T @ first).astype(np.float64))
+    units = first.shape[1]
+    strongest = (max(units - top.shape[1], 0), units - 1)
+    variances, axes = eigh((first.T @ first).astype(np.float64), subset_by_index=strongest)
     axes = axes * np.maximum(variances, 1e-4 * variances[-1] + 1e-12) ** -_EVENING
     weights = np.zeros((first.shape[1], top.shape[1]), np.float32)
-    weights[:, : len(axes)] = axes[:, ::-1][:, : top.shape[1]]
+    weights[:, : len(variances)] = axes[:, ::-1]
     weights *= _SHORTCUT_SIZE * top.std() / max((first @ weights).std(), 1e-12)
     return weights
