@@ -1,4 +1,4 @@
-"""Yanagimoto's Table 1, and Chang and Zhang's Tables 2 and 3: paper, preset and default."""
+"""Yanagimoto's Table 1, and Chang and Zhang's Tables 2 and 3, beside the papers' own."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from benchmarks import output
 from benchmarks.corpora import DEFAULTS, GROUPS, Corpus, drawn_posts, source
 from benchmarks.output import Options, mean, row, table
 from newsloom import Settings
-from newsloom.analysis.clusters import confusion, k_means
+from newsloom.analysis.clusters import k_means
 from newsloom.analysis.retrieval import PAPER_LABELS, PAPER_TABLE_ONE, drawn_table_one
 from newsloom.arrays import top_indices
 
@@ -49,8 +49,6 @@ def _errors(corpora: Iterable[Corpus], method: str) -> str:
     for seed, corpus in enumerate(corpora):
         if method != "K-means":
             found = corpus.machine(4, seed, inputs=method).labels_
-        elif corpus.settings == DEFAULTS:
-            found = k_means(corpus.baselines.lsa(10), 4, seed)
         else:
             found = k_means(corpus.before(), _PAPER_CLUSTERS, seed, restarts=1)
         errors.append(corpus.error(found))
@@ -59,38 +57,22 @@ def _errors(corpora: Iterable[Corpus], method: str) -> str:
 
 def table_two(options: Options) -> None:
     title = f"Chang and Zhang, Table 2: clustering error (%), {options.draws} draws, a seed each"
-    table(title, "Posts", "Method", "Paper", "chang-zhang", "default")
+    table(title, "Posts", "Method", "Paper", "chang-zhang")
     for subset in GROUPS:
         draws = [drawn_posts(options, subset, draw) for draw in range(options.draws)]
-        sides = [[each.corpus(own) for each in draws] for own in (_preset(subset), DEFAULTS)]
+        corpora = [each.corpus(_preset(subset)) for each in draws]
         for method, paper in _PAPER_ERRORS[subset].items():
-            row(subset, method, paper, *(_errors(corpora, method) for corpora in sides))
-    print(
-        f"\nBeside the preset, K-means makes the paper's {_PAPER_CLUSTERS} clusters from the 2,000 "
-        "words' counts at length one, each taking its commonest group. Beside the default, it "
-        "makes four from a ten-dimensional LSA."
-    )
+            row(subset, method, paper, _errors(corpora, method))
 
 
 def table_three(options: Options) -> None:
-    title = "Chang and Zhang, Table 3: each unit's top ten words by P(w|z), in the first draw"
-    table(title, "Posts", "Settings", "Commonest group", "Words")
-    for subset in GROUPS:
-        posts = drawn_posts(options, subset, 0)
-        groups = posts.articles["label"].unique()
-        for settings in (_preset(subset), DEFAULTS):
-            corpus = posts.corpus(settings)
-            machine, words = corpus.machine(4, seed=0), corpus.reader.vocabulary.words
-            model, held = machine.model_, confusion(corpus.labels, machine.labels_)
-            names = {
-                unit: f"{groups[own.argmax()]} ({own.max() / own.sum():.0%})"
-                for unit, own in zip(model.units, held.T, strict=False)
-                if own.any()
-            }
-            for unit, odds in enumerate(model.networks.odds[:-1]):
-                listed = ", ".join(words[column] for column in top_indices(odds, 10))
-                name = names.get(unit, "none" if unit in model.units else "spare")
-                row(subset, settings.preset, name, listed)
+    title = "Chang and Zhang, Table 3: top ten words by P(w|z), in the first draw of Recreation"
+    table(title, "Unit", "Words")
+    corpus = drawn_posts(options, "Recreation", 0).corpus(_preset("Recreation"))
+    model, words = corpus.machine(4, seed=0).model_, corpus.reader.vocabulary.words
+    for unit, odds in enumerate(model.networks.odds[:-1]):
+        listed = ", ".join(words[column] for column in top_indices(odds, 10))
+        row("Topic" if unit in model.units else "Spare", listed)
 
 
 def main() -> None:
