@@ -10,7 +10,7 @@ from newsloom.text.duplicates.passages import Passage
 from newsloom.text.explain import explain_word
 from newsloom.text.tokenize.tokenizer import Tokenizer
 from newsloom.text.vectorizer import Vectorizer
-from newsloom.text.vocabulary import Vocabulary, choose_vocabulary, hashed_pairs
+from newsloom.text.vocabulary import choose_vocabulary, hashed_pairs
 
 TEXTS = ["Oil prices rose", "Oil price falls", "The team won", "A team lost the match"]
 
@@ -26,16 +26,6 @@ def test_words_are_ranked_by_equation_5():
     information = [sum(x * np.log(x / column.mean()) for x in column if x) / 50 for column in p.T]
     assert information == sorted(information, reverse=True)
     assert choose_vocabulary(stream, 5).terms == vocabulary.terms[:5]
-
-
-def test_a_vocabulary_survives_a_file(tmp_path):
-    stream = Tokenizer().encode(TEXTS)
-    vocabulary = choose_vocabulary(stream, None)
-    np.savez(tmp_path / "words.npz", **vocabulary.to_arrays())
-    with np.load(tmp_path / "words.npz") as arrays:
-        again = Vocabulary.from_arrays(arrays)
-    assert again.words == vocabulary.words
-    assert (again.counts(stream) != vocabulary.counts(stream)).nnz == 0
 
 
 def test_pairs_keep_their_column_and_stay_within_an_article():

@@ -12,13 +12,13 @@ from datetime import date, timedelta
 from functools import cache
 from typing import Any
 
+from newsloom.corpus.articles import POLARITIES
 from newsloom.resources import ASSETS
 
 SAMPLE_NOTE = "This sample is synthetic: its articles, companies and figures are all invented."
 
 _YEAR = 2025
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
-_TONES = ("positive", "negative", "neutral")
 _TONE_WEIGHTS = (37, 35, 28)
 _LABELLED_SHARE = 0.15
 _STORYLINE_VOLUME = 3  # A sector's articles a day during its storyline, relative to normal.
@@ -81,7 +81,7 @@ def _everyday_article(rng: random.Random, day: date, sector: str) -> dict[str, s
         tone = storyline["tone"]
         context = rng.choice(storyline["sentences"])
     else:
-        [tone] = rng.choices(_TONES, _TONE_WEIGHTS)
+        [tone] = rng.choices(POLARITIES, _TONE_WEIGHTS)
         context = None if tone == "neutral" else rng.choice(lists[tone])
 
     item = rng.choice(_wording("events")[event][tone])

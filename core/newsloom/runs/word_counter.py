@@ -125,4 +125,7 @@ def _as_table(vocabulary: Vocabulary) -> pd.DataFrame:
 
 
 def _from_table(table: pd.DataFrame) -> Vocabulary:
-    return Vocabulary.from_arrays({name: table[name].to_numpy() for name in _FIELDS})
+    terms, words, totals, articles = (table[name] for name in _FIELDS)
+    return Vocabulary(
+        terms.tolist(), words.tolist(), totals.to_numpy(np.int64), articles.to_numpy(np.int64)
+    )

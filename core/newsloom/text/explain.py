@@ -6,12 +6,13 @@ from itertools import islice
 
 import numpy as np
 
+from newsloom.corpus.report import counted
 from newsloom.text.duplicates.passages import Passage
 from newsloom.text.tokenize.forms import Kind
 from newsloom.text.tokenize.languages import HAN, HANGUL, KANA
 from newsloom.text.tokenize.stream import TokenStream
 from newsloom.text.tokenize.tokenizer import Token, Tokenizer
-from newsloom.text.vocabulary import Vocabulary
+from newsloom.text.vocabulary import FEWEST_HOLDERS, Vocabulary
 
 _KEEP_IT = "Add it to your words to keep if it matters here."
 _LEFT_OUT = {
@@ -29,12 +30,11 @@ def explain_word(
     stream: TokenStream,
     vocabulary: Vocabulary,
     left_out: Sequence[Passage] = (),
-    min_articles: int = 2,
 ) -> str:
     """Say in plain text whether a typed word is in the vocabulary, and if not, why.
 
-    `stream` and `min_articles` are what the vocabulary was chosen from, and `left_out` the passages
-    that had been stripped from that stream.
+    `stream` is what the vocabulary was chosen from, and `left_out` the passages that had been
+    stripped from it.
     """
     word = word.strip()
     tokens = tokenizer.spans(word)
@@ -54,7 +54,7 @@ def explain_word(
         if not token.content:
             return f"{typed} {_LEFT_OUT[token.kind]}"
         n_articles = _count_articles(stream, term)
-        if n_articles >= min_articles:
+        if n_articles >= FEWEST_HOLDERS:
             return (
                 f"{typed} is in {_articles(n_articles)}, but ranks below the {len(vocabulary):,} "
                 "most informative words. Raise the vocabulary's size, or keep the word."
@@ -110,4 +110,4 @@ def _commonest(stream: TokenStream, terms: list[str]) -> str:
 
 
 def _articles(count: int) -> str:
-    return "1 article" if count == 1 else f"{count:,} articles"
+    return counted(count, "article")

@@ -1,10 +1,9 @@
 """Which words the models see, and their counts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +14,7 @@ from newsloom.text.tokenize.forms import Kind
 from newsloom.text.tokenize.stream import TokenStream, occurrences, stacked
 
 _TINY_CORPUS = 30  # articles
+FEWEST_HOLDERS = 2  # articles; a word in fewer links nothing
 _BLOCK_ARTICLES = 4000
 _FILTERS = {
     Kind.USER_STOP_WORD: "your own stop words (remove some of them)",
@@ -50,25 +50,6 @@ class Vocabulary:
         """The same, a few rows at a time."""
         column_of = np.array([self.columns.get(term, -1) for term in stream.terms], dtype=np.int32)
         return stream.tally(lambda block: column_of.take(block.ids), len(self))
-
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        """Four plain arrays of one length, for `numpy.savez` or a table."""
-        return {
-            "terms": np.array(self.terms, dtype=str),
-            "words": np.array(self.words, dtype=str),
-            "total_counts": self.total_counts,
-            "article_counts": self.article_counts,
-        }
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
-        """The reverse of `to_arrays`."""
-        return cls(
-            terms=np.asarray(arrays["terms"]).tolist(),
-            words=np.asarray(arrays["words"]).tolist(),
-            total_counts=np.asarray(arrays["total_counts"], dtype=np.int64),
-            article_counts=np.asarray(arrays["article_counts"], dtype=np.int64),
-        )
 
 
 def word_information(counts: csr_matrix) -> NDArray[np.float64]:
@@ -107,17 +88,11 @@ class _Mean:
 
 
 class WordRanking:
-    """How all the articles, or some `rows`, use each term. Their counts are never held whole.
+    """How all the articles, or some `rows`, use each term. Their counts are never held whole."""
 
-    Without `content_only`, only the user's own stop words are left out.
-    """
-
-    def __init__(
-        self, stream: TokenStream, rows: NDArray[np.intp] | None = None, content_only: bool = True
-    ) -> None:
-        allowed = stream.content if content_only else ~stream.is_kind(Kind.USER_STOP_WORD)
+    def __init__(self, stream: TokenStream, rows: NDArray[np.intp] | None = None) -> None:
         n_terms = len(stream.terms)
-        column_of = np.where(allowed, np.arange(n_terms, dtype=np.int32), -1)
+        column_of = np.where(stream.content, np.arange(n_terms, dtype=np.int32), -1)
         blocks = partial(stream.tally, lambda block: column_of.take(block.ids), n_terms, rows)
         self._articles, self._totals = np.zeros((2, n_terms), np.int64)
         mean = _Mean(n_terms)
@@ -137,7 +112,7 @@ class WordRanking:
         # Rounded, so that the order of the articles cannot break a tie.
         self._information = information.value().astype(np.float32)
 
-    def best(self, max_words: int | None, min_articles: int = 2) -> Vocabulary:
+    def best(self, max_words: int | None, min_articles: int = FEWEST_HOLDERS) -> Vocabulary:
         """The best `max_words` words by equation 5, or all of them for None.
 
         The user's words to keep come first and are always in. Any other word must be in
@@ -171,10 +146,10 @@ class WordRanking:
 
 
 def choose_vocabulary(
-    stream: TokenStream, max_words: int | None, min_articles: int = 2, content_only: bool = True
+    stream: TokenStream, max_words: int | None, min_articles: int = FEWEST_HOLDERS
 ) -> Vocabulary:
     """`WordRanking.best` of all the stream's articles."""
-    return WordRanking(stream, None, content_only).best(max_words, min_articles)
+    return WordRanking(stream).best(max_words, min_articles)
 
 
 def _why_no_words(stream: TokenStream) -> str:

@@ -58,17 +58,13 @@ def group_copies(stream: TokenStream, texts: Sequence[str]) -> NDArray[np.intp]:
     return leader[copy_of]
 
 
-def group_families(
-    stream: TokenStream, copy_of: NDArray[np.intp] | None = None
-) -> NDArray[np.intp]:
+def group_families(stream: TokenStream, copy_of: NDArray[np.intp]) -> NDArray[np.intp]:
     """For each article, the lowest row among the stories that share its template.
 
     Copies (`copy_of`, from `group_copies`) always share a family. Two families merge only when
     their central stories are alike too, so a family cannot drift from one template to the next.
     """
     everyone = np.arange(len(stream))
-    if copy_of is None:
-        copy_of = np.where(stream.lengths > 0, first_alike(stream), everyone)
     rows = np.flatnonzero((copy_of == everyone) & (stream.lengths >= _FEWEST_FAMILY_TOKENS))
     sketches = Sketches(stream, rows, mix(without_figures(stream)))
     centre = list(range(len(rows)))
