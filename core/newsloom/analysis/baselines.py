@@ -4,9 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from newsloom.analysis.words import article_counts
 from newsloom.arrays import Floats, Sparse, unit_rows
-from newsloom.models.weighting import inverse_frequencies, row_sums, tfidf, with_values
+from newsloom.models.weighting import holders, inverse_frequencies, row_sums, tfidf, with_values
 
 _LSA_SIZE, _NEIGHBOURS = 100, 10
 _SATURATION, _LENGTH_WEIGHT = 1.5, 0.75  # BM25's k1 and b
@@ -20,7 +19,7 @@ class Baselines:
 
     def __init__(self, counts: Sparse, corpus: Sparse | None = None) -> None:
         corpus = counts if corpus is None else corpus
-        shared = article_counts(corpus) >= 2
+        shared = holders(corpus) >= 2
         words = np.flatnonzero(shared if shared.any() else ~shared)
         self._counts = counts[:, words]
         self._corpus = self._counts if corpus is counts else corpus[:, words]
@@ -55,8 +54,8 @@ class Baselines:
 
     def bm25(self) -> tuple[Sparse, Sparse]:
         """Okapi BM25's weights for articles that are found, and for articles used as queries."""
-        counts, holders = self._counts, article_counts(self._corpus)
-        idf = np.log1p((self._corpus.shape[0] - holders + 0.5) / (holders + 0.5)).astype("f")
+        counts, held = self._counts, holders(self._corpus)
+        idf = np.log1p((self._corpus.shape[0] - held + 0.5) / (held + 0.5)).astype("f")
         lengths = row_sums(counts) / max(float(row_sums(self._corpus).mean()), 1e-9)
         damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths)
         saturated = counts.data / (counts.data + np.repeat(damping, np.diff(counts.indptr)))

@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
-from newsloom.analysis.words import article_counts
 from newsloom.arrays import Bools, Floats, Sparse
+from newsloom.models.weighting import holders
 
 FEWEST_HOLDERS = 4
 
 
 def word_leanings(counts: Sparse, first: Bools) -> pd.DataFrame:
     """The log odds ratio of holding a word, `first` rows against the others, by column."""
-    held = np.array([article_counts(counts[first]), article_counts(counts[~first])])
+    held = np.array([holders(counts[first]), holders(counts[~first])])
     tested = np.flatnonzero(held.sum(axis=0) >= FEWEST_HOLDERS)
     with_it = held[:, tested] + 0.5
     without = np.array([[first.sum()], [(~first).sum()]]) - held[:, tested] + 0.5

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from newsloom.analysis.words import article_counts
 from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, unit_rows
 from newsloom.models.weighting import (
     at_length_one,
+    holders,
     inverse_frequencies,
     row_sums,
     tfidf,
@@ -42,7 +42,7 @@ class FitTest:
 
     def __init__(self, counts: Sparse, topics: Ints, size: int, added: Sparse) -> None:
         """From the articles that made `size` topics, and the counts of those `added` since."""
-        trained, later = article_counts(counts), article_counts(added)
+        trained, later = holders(counts), holders(added)
         self._newness = _newness(trained, later, added.shape[0] / max(len(topics), 1))
         self._idf = inverse_frequencies(sparse.vstack([counts, added], format="csr"))
         self._held = np.flatnonzero(trained)

@@ -5,6 +5,8 @@ from scipy import sparse
 
 from newsloom.arrays import Floats, Ints, Sparse, top_indices
 
+FEWEST_RISING = 3  # articles; fewer are chance
+
 
 def coherence(counts: Sparse, word_lists: Ints) -> Floats:
     """Each list's mean NPMI over its pairs of words, by the articles that hold both: -1 to 1."""
@@ -24,11 +26,6 @@ def coherence(counts: Sparse, word_lists: Ints) -> Floats:
             npmi = np.log(both / (alone[a] * alone[b])) / -np.log(both)
         scores[index] = np.select([both == 0, both == 1], [-1, 1], npmi).mean()
     return scores
-
-
-def article_counts(counts: Sparse) -> Ints:
-    """How many articles hold each word."""
-    return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
 def distinctive_words(inside: Floats, everywhere: Floats, count: int) -> Ints:

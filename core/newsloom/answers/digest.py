@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis.words import article_counts, distinctive_words
+from newsloom.analysis.words import FEWEST_RISING, distinctive_words
 from newsloom.answers import filters
 from newsloom.answers.selection import Selection
 from newsloom.answers.stories.naming import HEADLINE
 from newsloom.arrays import Bools, Ints
 from newsloom.corpus.articles import full_texts, headlines
 from newsloom.errors import NewsloomError
+from newsloom.models.weighting import holders
 from newsloom.text.naming.capitals import with_usual_capitals
 from newsloom.text.naming.debris import is_debris
 
@@ -25,7 +26,6 @@ TABLES += ["watchlist", "saved_searches", "most_negative"]
 _LISTED = 10
 # The period is compared with the articles just before it: this many times its own, and no fewer.
 _PAST, _LEAST_PAST = 4, 200
-_FEWEST_RISING = 3  # articles; fewer are chance
 _LEAST_RISE = 1.5  # times the earlier share
 
 
@@ -136,9 +136,9 @@ class Digest:
         news = ~self._answers.stories.routine  # A day of earnings tables would make "net" rise.
         rows = [self._once(np.flatnonzero(own & news)) for own in (self._now.mask, self._before)]
         counts = run.counts_of(rows[0])
-        now, before = article_counts(counts), article_counts(run.counts_of(rows[1]))
+        now, before = holders(counts), holders(run.counts_of(rows[1]))
         shares = np.where(
-            (now >= _FEWEST_RISING) & self._before.any(), now / max(len(rows[0]), 1), 0
+            (now >= FEWEST_RISING) & self._before.any(), now / max(len(rows[0]), 1), 0
         )
         best = distinctive_words(shares, (before + 1) / (len(rows[1]) + 1), 6 * _LISTED)
         named = set(" ".join(self.rising_entities["name"]).lower().split())
@@ -153,7 +153,7 @@ class Digest:
 
     def _rose(self, now: int, before: int) -> bool:
         grew = now * self._before.sum() >= _LEAST_RISE * before * self.articles
-        return bool(grew and now >= _FEWEST_RISING)
+        return bool(grew and now >= FEWEST_RISING)
 
     def _with_usual(self, rising: pd.DataFrame) -> pd.DataFrame:
         """`before`, scaled to as many articles as the period has."""

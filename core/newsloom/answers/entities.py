@@ -11,7 +11,7 @@ import pandas as pd
 
 from newsloom.analysis.entities.tallies import held_of, summed
 from newsloom.analysis.timeline import Calendar, counts_and_means
-from newsloom.analysis.words import distinctive_words
+from newsloom.analysis.words import FEWEST_RISING, distinctive_words
 from newsloom.answers.entity_edits import Choices, EntityEdits
 from newsloom.answers.found_entities import Stage, stages_of
 from newsloom.arrays import Bools, Floats, Ints
@@ -33,7 +33,6 @@ GROUPS = {
     "place": "Other places",
     "watched": "The watchlist",
 }
-_FEWEST_RISING = 3  # articles; fewer are chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,7 +189,7 @@ class Entities:
     def rising(self, now: Bools, before: Bools, count: int = 10) -> pd.DataFrame:
         """The entities whose share of the articles grew most surely, with their count `before`."""
         table, earlier = self.table(now), self.table(before).groupby("name")["articles"].sum()
-        table = table[table["articles"] >= _FEWEST_RISING]
+        table = table[table["articles"] >= FEWEST_RISING]
         table = table.assign(before=table["name"].map(earlier).fillna(0).astype(int))
         # One article is added to the past, or any new name would outrank one that rose tenfold.
         past = (table["before"].to_numpy() + 1) / (before.sum() + 1)

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from newsloom.analysis import trends
-from newsloom.analysis.words import article_counts, distinctive_words
+from newsloom.analysis.words import distinctive_words
 from newsloom.arrays import Ints
 from newsloom.corpus.articles import LABEL_COLUMNS, extra_columns
 from newsloom.corpus.table import unique_names
+from newsloom.models.weighting import holders
 from newsloom.runs.run import Run
 from newsloom.storage.labels import Kind
 
@@ -65,7 +66,7 @@ def copied_ids(run: Run) -> pd.Series:
 def marking_words(run: Run, rows: Ints, count: int = 12) -> pd.DataFrame:
     """The words that set these articles apart, with the share that holds each, here and overall."""
     rows = np.unique(run.copy_of[rows])
-    inside = article_counts(run.counts[rows]) / max(len(rows), 1)
+    inside = holders(run.counts[rows]) / max(len(rows), 1)
     everywhere = run.holders / len(run.distinct)
     best = distinctive_words(inside, everywhere, count)
     words = [run.words[column] for column in best]

@@ -37,8 +37,8 @@ class Reading:
     @cached_property
     def _teachers(self) -> Ints:
         """Later articles do not teach, so adding some leaves the tone of the others as it was."""
-        run, rows = self._run, self._run.distinct
-        rows = rows[run.trained_on[rows] & self.listed[rows]]
+        run, rows = self._run, self._run.trained_distinct
+        rows = rows[self.listed[rows]]
         rows = rows[np.unique(run.family_of[rows], return_index=True)[1]]
         return np.random.default_rng(0).permutation(rows)[:_MOST_LEARNED_FROM]
 

@@ -63,7 +63,7 @@ class TopicNames:
     @cached_property
     def _read(self) -> Ints:
         """Articles that the run was trained on, so that adding others renames nothing."""
-        return self._first(self._run.distinct[self._run.trained_on[self._run.distinct]], _READ)
+        return self._first(self._run.trained_distinct, _READ)
 
     @cached_property
     def _phrases(self) -> "Phrases":

@@ -29,14 +29,10 @@ class TopicTrials:
         self._others: list[Ints] = []
         self.sizes: pd.DataFrame | None = None
 
-    @property
-    def _trained_rows(self) -> Ints:
-        return self._run.distinct[self._run.trained_on[self._run.distinct]]
-
     def try_seeds(self, watch: Watch | None = None) -> pd.DataFrame:
         """Train the topics with other seeds, and give `returns`."""
         run, others = self._run, []
-        counts, count = run.model_counts[self._trained_rows], len(run.topic_model.units)
+        counts, count = run.model_counts[self._run.trained_distinct], len(run.topic_model.units)
         for turn in range(SEEDS):
             settings = replace(run.settings, n_topics=count, seed=run.settings.seed + turn + 1)
             if watch:
@@ -53,7 +49,7 @@ class TopicTrials:
         return self._compared() if self._others else None
 
     def _compared(self) -> pd.DataFrame:
-        sizes, own = self._topics.sizes, self._topics.numbers[self._trained_rows]
+        sizes, own = self._topics.sizes, self._topics.numbers[self._run.trained_distinct]
         overlaps = np.array([best_overlaps(own, other, len(sizes)) for other in self._others])
         found = {"overlap": overlaps.mean(axis=0), "returns": (overlaps >= SAME_TOPIC).sum(axis=0)}
         return pd.DataFrame({"topic": range(len(sizes)), "articles": sizes} | found)

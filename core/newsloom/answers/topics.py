@@ -155,7 +155,7 @@ class Topics:
     @cached_property
     def _fit_test(self) -> FitTest:
         run = self.run
-        rows = run.distinct[run.trained_on[run.distinct] & (run.topics[run.distinct] >= 0)]
+        rows = run.trained_distinct[run.topics[run.trained_distinct] >= 0]
         rows = rows[np.argsort(run.fingerprints[rows])[:_TESTED_AGAINST]]
         size = len(run.topic_model.units)
         return FitTest(run.counts[rows], run.topics[rows], size, run.counts[self._added])

@@ -12,7 +12,6 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
-from newsloom.analysis.words import article_counts
 from newsloom.answers.days import Days
 from newsloom.answers.stories import finding
 from newsloom.answers.topic_division import standing_edits
@@ -20,6 +19,7 @@ from newsloom.answers.topics import EDITS as TOPIC_EDITS
 from newsloom.arrays import Ints
 from newsloom.corpus.articles import FullTexts
 from newsloom.export.unpacking import MEMBER
+from newsloom.models.weighting import holders
 from newsloom.runs.models import Models
 from newsloom.runs.results import Batch, Results, first_of_each_group
 from newsloom.runs.run import Run
@@ -137,7 +137,7 @@ def _rewrite_run(job: Job, table: ArticleTable, target: Path) -> set[str] | None
 
     counter = models.counter.with_words(results.added_words())
     counts = results.matrix("counts", len(counter.vocabulary))[kept]
-    words, gone = counter.word_table(), article_counts(counts) == 0
+    words, gone = counter.word_table(), holders(counts) == 0
     gone_terms, gone_words = set(words["terms"][gone]), set(words["words"][gone])
     words.loc[gone, "terms"] = [f"(removed {column})" for column in np.flatnonzero(gone)]
     words.loc[gone, "words"] = "(removed)"

@@ -231,6 +231,11 @@ class Run:
         return rows
 
     @cached_property
+    def trained_distinct(self) -> Ints:
+        """Those of `distinct` that the run was trained on."""
+        return self.distinct[self.trained_on[self.distinct]]
+
+    @cached_property
     def _shuffled(self) -> Ints:
         return np.random.default_rng(0).permutation(self.distinct)
 
