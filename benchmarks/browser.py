@@ -5,6 +5,7 @@ page has nothing more to do.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -43,11 +44,11 @@ class _Visitor:
         self.page, self.url = page, url
         page.add_init_script(_WATCH)
 
-    def _rest(self, until: str = "ended") -> float:
+    def _rest(self) -> float:
         self.page.wait_for_function("watch.ended > watch.began && watch.resting")
         if (errors := self.page.get_by_test_id("stException")).count():
             raise RuntimeError(errors.first.inner_text())
-        return float(self.page.evaluate(f"(watch.{until} - watch.began) / 1000"))
+        return float(self.page.evaluate("(watch.ended - watch.began) / 1000"))
 
     def start(self) -> float:
         self.page.goto(self.url)
@@ -85,7 +86,11 @@ class _Visitor:
         button = self.page.get_by_role("button", name="Negative").first
         button.evaluate("button => { watch.leaving = button; }")
         button.click()
-        return self._rest("shown")
+        self.page.wait_for_function("watch.shown")
+        seconds = float(self.page.evaluate("(watch.shown - watch.began) / 1000"))
+        with suppress(PlaywrightTimeout):  # The refit would slow the next action.
+            self._rest()
+        return seconds
 
     def report(self) -> float:
         def download() -> None:
