@@ -71,3 +71,17 @@ def test_ridge_among_the_articles_equals_ridge_among_the_words():
         np.hstack([codes, used])[chosen], np.eye(4)[labels[chosen]], importance / importance.mean()
     )
     assert np.allclose(ours / guessing._SHARPNESS, theirs.coef_.T, atol=1e-3)
+
+
+def test_long_articles_are_fitted_in_fewer_columns_to_the_same_guesses(monkeypatch):
+    random = np.random.default_rng(0)
+    words = sparse.random(60, 500, 0.1, "csr", np.float32, random)[np.arange(80) % 60]
+    features = tone.ToneFeatures.with_leans([words], np.zeros(80, np.float32))
+    labels, chosen = random.integers(0, 3, 80), np.arange(80) % 5 > 0
+
+    def guessed():
+        return tone.Correction(features, labels, 3).fit(chosen).probabilities(features)
+
+    plain = guessed()
+    monkeypatch.setattr(tone, "_MOST_COLUMNS", 0)
+    assert np.abs(guessed() - plain).max() < 0.01 < plain.std()

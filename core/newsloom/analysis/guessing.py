@@ -54,13 +54,13 @@ class Ridge:
 
     def __init__(self, features: Features, labels: Ints, classes: int) -> None:
         self._features, self._labels, self._classes = features, labels, classes
-        self._products = sum(map(_dot_products, features))
+        self._products = dot_products(features)
 
     def fit(self, chosen: Bools) -> LinearModel:
         labels = self._labels[chosen]
         # A rare class counts for more, by the square root: in full, it would be guessed too often.
         importance = np.bincount(labels)[labels] ** -0.5
-        system = np.asarray(self._products)[chosen][:, chosen]
+        system = self._products[chosen][:, chosen]
         system[np.diag_indices(len(labels))] += importance.mean() / importance
         factor = linalg.cho_factor(system, overwrite_a=True, check_finite=False)
         shares = np.zeros((len(chosen), self._classes), np.float32)
@@ -68,8 +68,13 @@ class Ridge:
         return LinearModel([block.T @ (_SHARPNESS * shares) for block in self._features])
 
 
-def _dot_products(block: Floats | Sparse) -> Floats:
-    """Of every two rows. Columns that many rows use are multiplied as a dense matrix, for speed."""
+def dot_products(features: Features) -> Floats:
+    """Of every two rows."""
+    return np.asarray(sum(map(_block_products, features)))
+
+
+def _block_products(block: Floats | Sparse) -> Floats:
+    """Columns that many rows use are multiplied as a dense matrix, for speed."""
     if not sparse.issparse(block):
         return np.asarray(block @ block.T)
     columns = sparse.csc_matrix(block)

@@ -3,14 +3,14 @@
 Polarities are numbered as `POLARITIES` lists them: positive, negative, neutral.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.special import log_softmax, softmax
 
-from newsloom.analysis.guessing import Features, LinearModel
+from newsloom.analysis.guessing import Features, LinearModel, dot_products
 from newsloom.arrays import Bools, Floats, Ints, Sparse
 from newsloom.models.compute.threads import own_threads
 from newsloom.models.weighting import inverse_frequencies, tfidf
@@ -28,6 +28,8 @@ _LABELLED_TONES = np.array([(0.5, 1), (-1, -0.5), (-0.2, 0.2)])
 # The correction's penalty is the first of these, plus the second over the number of labels. So a
 # handful barely move the start.
 _PENALTY, _EARLY_PENALTY = 1.5, 150
+_MOST_COLUMNS = 200_000  # words and pairs that are fitted as they are
+_JITTER = 1e-3  # keeps the dot products of equal or empty articles positive definite
 # Labels may soften the start down to this share of its log odds, against a pull back towards 1.
 _LEAST_TRUST, _PULL = 0.1, 2.0
 # The start is dropped where its correlation with the labels is surely below this.
@@ -144,7 +146,8 @@ class Correction:
         self._leans, *words = features
         joined = sparse.hstack([sparse.csr_matrix(block) for block in words], format="csr")
         self._used = np.flatnonzero(np.bincount(joined.indices))
-        self._words, self._labels, self._classes = joined[:, self._used], labels, classes
+        self._words, self._to_words = _fewer_columns(joined[:, self._used])
+        self._labels, self._classes = labels, classes
         self._ends = np.cumsum([block.shape[1] for block in words])
 
     def fit(self, chosen: Bools) -> LinearModel:
@@ -171,11 +174,23 @@ class Correction:
 
         options = {"maxiter": 40, "ftol": 1e-4, "maxcor": 5}
         with own_threads():  # The solver's products are too small to share.
-            zeros = np.zeros(len(self._used) * classes)
+            zeros = np.zeros(words.shape[1] * classes)
             best = minimize(loss, zeros, jac=True, method="L-BFGS-B", options=options).x
         weights = np.zeros((self._ends[-1], classes), np.float32)
-        weights[self._used] = best.reshape(-1, classes)
+        weights[self._used] = self._to_words(best.reshape(-1, classes).astype("f"))
         return LinearModel([trust * _START[:, :classes], *np.split(weights, self._ends[:-1])])
+
+
+def _fewer_columns(words: Sparse) -> tuple[Floats | Sparse, Callable[[Floats], Floats]]:
+    """Rows with the same dot products, and what turns their weights into those of the words.
+
+    The best weights are a mix of the articles, so long articles need only one column each.
+    """
+    if words.shape[1] <= _MOST_COLUMNS:
+        return words, lambda weights: weights
+    products = dot_products([words]) + _JITTER * np.eye(words.shape[0])
+    factor = linalg.cholesky(products, lower=True, overwrite_a=True).astype(np.float32)
+    return factor, lambda weights: words.T @ linalg.solve_triangular(factor, weights, "T", True)
 
 
 def _trust(start: Floats, truth: Floats) -> float:
