@@ -50,6 +50,8 @@ def _started(
     give_back()
     from joblib import Parallel, cpu_count, delayed
 
+    # joblib replaces a process that has grown or stood idle, and says so. No work is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
     results: Generator[Result, None, None] = Parallel(
         min(cpu_count(), _MOST_PROCESSES),
         return_as="generator",

@@ -15,8 +15,8 @@ from newsloom.text.prepare import prepare
 from newsloom.text.vocabulary import choose_vocabulary
 
 _FEWEST_TOPICS, MOST_TOPICS = 2, 200
-# Beside the texts, which are held already, their tokens and counts take about this much memory.
-_TIMES_THE_TEXT = 3
+# The texts stay on disk. Their counts, names and stories take about this much memory.
+_TIMES_THE_TEXT = 1.5
 
 
 def check_distinct(settings: Settings, distinct: int) -> None:
