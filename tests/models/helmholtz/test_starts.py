@@ -51,6 +51,16 @@ def test_the_start_with_the_lowest_bound_is_the_one_trained(monkeypatch):
     assert len(set(tried)) == 4 and kept == min(tried)
 
 
+@pytest.mark.parametrize(
+    ("init", "topics", "tried"), [("lsa", 10, 3), ("lsa", 11, 0), ("random", 11, 3)]
+)
+def test_starts_are_compared_only_where_they_differ(monkeypatch, init, topics, tried):
+    made, make = [], Plan.trainer
+    monkeypatch.setattr(Plan, "trainer", lambda *given: made.append(make(*given)) or made[-1])
+    HelmholtzMachine(topics, init=init, steps=0).fit(COUNTS)
+    assert len(made) == tried + 1
+
+
 def test_a_random_start_that_is_stopped_at_once_has_no_surplus_units():
     machine = HelmholtzMachine(4, init="random").fit(COUNTS, callback=lambda progress: True)
     assert len(machine.model_.networks.prior) == 4 == len(machine.components_)

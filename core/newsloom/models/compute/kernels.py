@@ -3,18 +3,29 @@
 An index that is read from an array is made unsigned, or Numba would test it for being negative.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
 
 from newsloom.arrays import Floats, Ints
 
+Loop = TypeVar("Loop", bound=Callable[..., object])
+
 # Wrappers that nothing calls would take a good part of the time to compile.
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-kernel = njit(cache=True, nogil=True, **_OPTIONS)
-inner_kernel = njit(no_cpython_wrapper=True, **_OPTIONS)  # for other kernels only: not for Python
 _BLOCK = 16  # words
+
+
+def kernel(loop: Loop) -> Loop:
+    return cast(Loop, njit(cache=True, nogil=True, **_OPTIONS)(loop))
+
+
+def inner_kernel(loop: Loop) -> Loop:
+    """For other kernels only: Python cannot call it."""
+    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
+    return cast(Loop, njit(**options)(loop))
 
 
 @inner_kernel

@@ -29,8 +29,8 @@ class HelmholtzMachine(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     init : "lsa" starts from clusters of the articles, "codes" from clusters of the `codes` given
         to `fit`, and "random" as the paper does
     rule : "reweighted" wake-sleep, or the paper's "plain" rule
-    n_starts : the starts to try; the one with the lowest bound is kept. Default: 1, or 3
-        for random starts under the reweighted rule
+    n_starts : the starts to try; the one with the lowest bound is kept. Default: 3, but 1
+        by the plain rule, and for an informed start of more than ten units
     steps : wake-sleep updates; 0 leaves the start as it is. Default: 80, or 300 from random
         (400 by the plain rule)
     weighting : "tfidf" weights words and evens out the articles' lengths; "none" is the paper's

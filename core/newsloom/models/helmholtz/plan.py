@@ -28,7 +28,9 @@ _PACES = {
     (True, "reweighted"): (300, 0.3, 0.05),
     (True, "plain"): (400, 0.2, 0.05),
 }
-_RANDOM_STARTS = {"reweighted": 3, "plain": 1}  # Informed starts are too alike to gain by a choice.
+_STARTS = {"reweighted": 3, "plain": 1}
+# With more units than this, informed starts are too alike to gain by a choice among them.
+_FEW_UNITS = 10
 _JUDGED = 2000  # articles on which starts are compared
 # An article is blended with two of this many neighbours. The nearest few are often one thread or
 # story, which would hold each other in the wrong topic.
@@ -97,9 +99,8 @@ class Plan:
         """
         crowded = self._random and self._reweighted and self.steps > 0
         surplus = start.surplus(self.units) if crowded else 0
-        starts = self._machine.n_starts or (
-            _RANDOM_STARTS[self._machine.rule] if self._random else 1
-        )
+        chancy = self._random or self.units <= _FEW_UNITS
+        starts = self._machine.n_starts or (_STARTS[self._machine.rule] if chancy else 1)
         if starts == 1:
             return self.trainer(self._rng, surplus)
 
