@@ -19,6 +19,7 @@ _STR = pd.StringDtype("pyarrow", np.nan)
 _BYTES_A_SLICE = 4_000
 # Runs shorter than this on average are copied together, since many small chunks are slow to use.
 _SHORT_RUN = 64_000
+_RUNS_A_CHUNK = 1_000
 
 
 class LongTexts(pd.arrays.ArrowStringArray):
@@ -39,9 +40,17 @@ class LongTexts(pd.arrays.ArrowStringArray):
             )
             parts = pa.chunked_array([chunk for run in runs for chunk in run.chunks], whole.type)
             is_scattered = parts.nbytes < len(starts) * _SHORT_RUN
-            taken = _long(parts.combine_chunks() if is_scattered else parts)
+            taken = _long(_gathered(parts.chunks) if is_scattered else parts)
         let_go()
         return taken
+
+
+def _gathered(parts: list[pa.Array]) -> pa.ChunkedArray:
+    chunks = []
+    for start in range(0, len(parts), _RUNS_A_CHUNK):
+        chunks.append(pa.concat_arrays(parts[start : start + _RUNS_A_CHUNK]))
+        let_go()
+    return pa.chunked_array(chunks)
 
 
 def _long(strings: pa.Array | pa.ChunkedArray) -> LongTexts:
