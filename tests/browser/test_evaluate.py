@@ -55,6 +55,6 @@ def test_the_report_draws_offline_and_keeps_text_as_text(project, tmp_path):
         figures = page.locator("script.figure").count()
         expect(page.locator(".js-plotly-plot")).to_have_count(figures)
         expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
-        expect(page.locator(".legendtext").first).to_contain_text("</script><img")
+        expect(page.locator(".legendtext", has_text="</script><img").first).to_be_visible()
         assert figures >= 8
         assert (asked, errors, page.locator("img").count()) == ([report.as_uri()], [], 0)

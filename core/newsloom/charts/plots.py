@@ -90,20 +90,15 @@ def label_bars(mix: pd.DataFrame, palette: Mapping[str, str]) -> Figure:
     if not mix["label"].isin(style.POLARITY).all():  # Polarities keep their usual order.
         mix = mix.sort_values("labelled", ascending=False, kind="stable")
     colours = [palette[name] for name in mix["label"]]
-    counted = {
-        "textposition": "outside",
-        "texttemplate": "%{x:,} %{data.name}",
-        "cliponaxis": False,
-    }
-    counted["hoverinfo"] = "skip"
-    traces = []
-    if mix["labelled"].any():
-        traces.append(_bars(mix["labelled"], "labelled", marker={"color": colours}, **counted))
-    if "guessed" in mix and mix["guessed"].any():
-        # Not Plotly's "overlay" mode, which cannot take a list of colours.
-        pattern = {"shape": "/", "solidity": 0.35, "fillmode": "replace"}
-        hatched = {"color": colours, "pattern": pattern}
-        traces.append(_bars(mix["guessed"], "guessed", marker=hatched, **counted))
+    # Not Plotly's "overlay" mode, which cannot take a list of colours.
+    hatched = {"pattern": {"shape": "/", "solidity": 0.35, "fillmode": "replace"}}
+    counted = {"textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"}
+    traces = [
+        _bars(mix[kind], kind, marker={"color": colours, **fill}, **counted)
+        | {"texttemplate": f"%{{x:,}} {kind}"}
+        for kind, fill in (("labelled", {}), ("guessed", hatched))
+        if kind in mix and mix[kind].any()
+    ]
     yaxis = _rows_axis(mix["label"].tolist())
     return framed(
         traces,
