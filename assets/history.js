@@ -26,8 +26,18 @@ function closeMenu(event) {
   document.querySelector("[data-testid=stSidebarCollapseButton] button").click();
 }
 
+// A link to the same page, or the next part of a list, starts at its top as another page would.
+function scrollBack({ target }) {
+  if (target.closest("[data-testid=stPageLink-NavLink]")) {
+    document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  }
+  const list = target.closest("[data-testid=stPagination] button")?.closest(".stVerticalBlock");
+  if (list?.getBoundingClientRect().top < 0) list.scrollIntoView();
+}
+
 export default function ({ data, setTriggerValue }) {
   if (!Object.hasOwn(history, "pushState")) mendHistory();
   addEventListener("click", closeMenu);
+  addEventListener("click", scrollBack, true);
   if (data.awaited) setTriggerValue("ready", true);
 }

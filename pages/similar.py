@@ -27,11 +27,13 @@ _LEGEND = (
 
 
 def show() -> None:
-    st.title("Similar")
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    bar.title("Similar", width="content")
     answers = current.need_answers()
     # The search finds an article to start from, and limits the list only on request.
     chosen = selection.current()
-    selection.chips(answers, ["search"] * (address.get("searched") != "1"), stale=["part"])
+    with bar:
+        selection.chips(answers, ["search"] * (address.get("searched") != "1"), stale=["part"])
     if (selected := selection.selected(answers, replace(chosen, search=""))) is None:
         return
     left, right = st.columns([1, 1.8], gap="medium")

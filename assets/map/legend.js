@@ -46,6 +46,6 @@ export class Legend {
 
   #mark() {
     for (const [name, button] of this.buttons) button.ariaPressed = !this.hidden.has(name);
-    this.all.style.visibility = this.hidden.size ? "visible" : "hidden";
+    this.all.disabled = !this.hidden.size;
   }
 }

@@ -16,7 +16,12 @@ _OFFERED = 50
 def ask(answers: Answers, among: Bools) -> Query | None:
     """`among` are the articles to offer. The address may name any other."""
     starts = {"article": "An article", "text": "Pasted text"}
-    if address.switch("start", "Start from", starts, clears=_OF_A_QUERY) == "text":
+    if (
+        address.switch(
+            "start", "Start from", starts, None, _OF_A_QUERY, label_visibility="collapsed"
+        )
+        == "text"
+    ):
         return _pasted(answers)
     row, ids = _chosen(answers, among), answers.run.ids
     others = [own for own in address.many("with") if own in ids and own != ids[row]]

@@ -39,10 +39,13 @@
       for (const line of range.getClientRects()) printed.push([line, node]);
   }
 
+  // On a phone an open article hides what is behind it.
+  const sheetOf = (node) => node.parentElement.closest("[class*=st-key-article-]");
   printed.forEach(([one, first], index) => {
     for (const [other, second] of printed.slice(index + 1)) {
       const across = Math.min(one.right, other.right) - Math.max(one.left, other.left);
       const down = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
+      if (sheetOf(first) !== sheetOf(second)) continue;
       if (first !== second && across > SLACK && down > 0.4 * Math.min(one.height, other.height))
         report("overprinted", `${first.data.slice(0, 28)} / ${second.data}`);
     }

@@ -41,3 +41,19 @@ def test_an_article_chosen_at_the_foot_of_a_list_opens_in_view(trained, size):
             expect(opened.locator(".nl-facts").first).to_be_in_viewport()
             page.go_back()
             expect(opened).to_have_count(0)
+
+
+def test_a_link_to_the_same_page_and_a_lists_next_part_start_at_the_top(trained):
+    with serving(trained.folder.parent) as (_, url), browsing(1280, 500) as page:
+        page.goto(f"{url}/similar")
+        settle(page)
+        page.get_by_role("link", name="Its neighbours").last.click()
+        settle(page)
+        expect(page.get_by_role("heading", name="Similar")).to_be_in_viewport()
+
+        page.get_by_role("link", name="Stories").click()
+        settle(page)
+        page.get_by_test_id("stPagination").get_by_text("2", exact=True).click()
+        first = page.locator(".nl-story-row").first
+        expect(first.locator("> span").first).to_have_text("41")
+        expect(first).to_be_in_viewport()
