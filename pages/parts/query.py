@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from newsloom.answers.similar.query import Query
-from newsloom.arrays import Bools, Ints
+from newsloom.arrays import Bools
 from newsloom.project import Answers
 from pages.parts import address, cards, picks, searching, text
 
@@ -57,16 +57,16 @@ def _chosen(answers: Answers, among: Bools) -> int:
     row = cards.open_row(answers)
     with text.mistakes_shown():
         if search:
-            row = _offer(answers, answers.similar.choices.found(search, among), row)
+            row = _offer(answers, search, among, row)
     row = answers.similar.choices.first(among) if row is None else row
     address.put(article=answers.run.ids[row])
     return row
 
 
-def _offer(answers: Answers, found: Ints, row: int | None) -> int | None:
+def _offer(answers: Answers, search: str, among: Bools, row: int | None) -> int | None:
     """Let the user choose among all the articles found, a page of them at a time."""
-    if not len(found):
-        st.warning("No article matches that search.")
+    if not len(found := answers.similar.choices.found(search, among)):
+        st.warning(f"No {'' if among.all() else 'selected '}article matches that search.")
         return row
     part = picks.page("page", len(found), _OFFERED)
     titles = answers.similar.choices.headlines(found[part])

@@ -100,6 +100,8 @@ def test_a_full_tour_keeps_text_as_text_and_asks_no_other_host(project, news):
         page.keyboard.press("Escape")
 
         visit(page, "Similar")
+        expect(page.get_by_text(f"Looking among {selected} of")).to_be_visible()
+        click(page, "Drop the lasso")
         page.get_by_role("textbox", name="Search").fill(article)
         page.keyboard.press("Enter")
         expect(page).to_have_url(re.compile("article=[^&]*trap"))
