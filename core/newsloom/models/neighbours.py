@@ -6,7 +6,7 @@ from newsloom.arrays import Floats, Ints, Sparse, unit_rows
 from newsloom.models.compute.kernels import inner_kernel, kernel
 from newsloom.models.compute.threads import share
 from newsloom.models.k_means import spherical_k_means
-from newsloom.models.weighting import strongest
+from newsloom.models.weighting import key_words, strongest
 
 _BLOCK, _MOST_COSINES = 256, 3_000_000  # queries, and cosines, that a thread works on at once
 # Up to this many rows, comparing with all of them is no dearer than searching cells.
@@ -16,7 +16,9 @@ _NO_COSINE = -2
 _PROBED_CELLS = 8
 # A word proposes only the articles in which it weighs most.
 _POSTINGS = 300
-TELLING_WORDS = 120  # An article's weaker words cost most of a search, and change little of it.
+# An article's weaker words cost most of a search, and change little of it. A corpus with up to
+# so many counts keeps them all.
+_TELLING_WORDS, _FEW_ENTRIES = 120, 1_200_000
 _RUN = 64  # scores that are passed over together if none of them is good enough
 
 
@@ -135,6 +137,11 @@ def _search_postings(
                 if totals[other] > scores[row, -1] and other != row:
                     _offer(ids[row], scores[row], everyone[other], totals[other])
                 totals[other] = 0
+
+
+def telling_words(counts: Sparse, idf: Floats) -> Sparse:
+    """The TF-IDF by which the models compare articles."""
+    return key_words(counts, idf, _TELLING_WORDS if counts.nnz > _FEW_ENTRIES else len(idf))
 
 
 def sparse_neighbours(vectors: Sparse, count: int, first: int = 0) -> tuple[Ints, Floats]:

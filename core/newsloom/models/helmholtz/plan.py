@@ -13,8 +13,8 @@ from newsloom.models.helmholtz.topic_count import most_topics, separations
 from newsloom.models.helmholtz.topic_model import TopicInputs, TopicModel
 from newsloom.models.helmholtz.trainer import WakeSleepTrainer
 from newsloom.models.helmholtz.wake_sleep import Networks
-from newsloom.models.neighbours import TELLING_WORDS, or_self, sparse_neighbours
-from newsloom.models.weighting import holders, inverse_frequencies, key_words, presence
+from newsloom.models.neighbours import or_self, sparse_neighbours, telling_words
+from newsloom.models.weighting import holders, inverse_frequencies, presence
 
 if TYPE_CHECKING:
     from newsloom.models.helmholtz.estimator import HelmholtzMachine
@@ -59,7 +59,7 @@ class Plan:
         idf = inverse_frequencies(counts)
         weights = idf if machine.weighting == "tfidf" else idf[:0]
         self._view = TopicInputs(1 if binary else _REPLICAS, weights)
-        self._vectors = key_words(counts, idf, TELLING_WORDS)
+        self._vectors = telling_words(counts, idf)
         self._inputs = self._view(counts)
         self._mean = start.mean_counts(self._inputs)
         steps, rate, self._recognition_rate = _PACES[self._random, machine.rule]

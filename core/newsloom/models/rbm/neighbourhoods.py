@@ -9,10 +9,8 @@ from scipy import sparse
 from newsloom.arrays import Floats, Ints, Sparse, unit_rows
 from newsloom.models.compute.algebra import product
 from newsloom.models.lsa import lsa, smoothed
-from newsloom.models.neighbours import TELLING_WORDS, dense_neighbours, or_self, sparse_neighbours
-from newsloom.models.weighting import key_words
+from newsloom.models.neighbours import dense_neighbours, or_self, sparse_neighbours, telling_words
 
-_FEW_ENTRIES = 1_200_000  # Up to so many counts, comparing by every word is quick enough.
 _LSA_SIZE = 100
 _BY_WORDS, _BY_LSA = 8, 20  # neighbours kept
 _MOST_OF_A_CORPUS = 8  # A small corpus's neighbours stay within one part in this many.
@@ -39,8 +37,7 @@ class Neighbourhoods:
 
     @cached_property
     def _found(self) -> _Found:
-        most = TELLING_WORDS if self._counts.nnz > _FEW_ENTRIES else len(self._weights)
-        vectors = key_words(self._counts, self._weights, most)
+        vectors = telling_words(self._counts, self._weights)
         ids, cosines = sparse_neighbours(vectors, min(_BY_WORDS, self._most))
         closeness = float(np.median(np.maximum(cosines[:, -1], 0)))
         return _Found(or_self(ids), closeness, unit_rows(lsa(vectors, _LSA_SIZE, self._rng)))
