@@ -6,6 +6,7 @@ import pytest
 
 from newsloom import NewsloomError, Project
 from newsloom.analysis import guessing
+from newsloom.answers import guesses
 from newsloom.corpus.articles import full_texts
 from newsloom.runs import tone_table
 from newsloom.text.tone.reader import MOST_READ, ToneReader
@@ -37,6 +38,15 @@ def test_a_label_sets_the_polarity_and_the_side_of_the_tone(unlabelled):
 def test_polarity_is_the_label_or_else_the_guess(trained):
     table = trained.table(codes=False)
     assert table["polarity"].equals(table["label"].fillna(table["guess"]).rename("polarity"))
+
+
+def test_a_large_project_reads_its_word_pairs_in_blocks_to_the_same_effect(trained, monkeypatch):
+    held = trained.tone().values
+    monkeypatch.setattr(guesses, "_MOST_HELD", trained.articles["text"].str.len().sum() // 2)
+    monkeypatch.setattr(guesses, "in_runs", lambda rows: np.array_split(rows, 7))
+    answers = Project(trained.folder).answers()
+    assert np.corrcoef(answers.tone.values, held)[0, 1] > 0.999
+    assert "_held_features" not in vars(answers.guessing)
 
 
 def test_a_pasted_text_gets_the_tone_of_the_same_article(trained):

@@ -27,7 +27,14 @@ def test_a_large_addition_goes_in_blocks_and_gets_the_same_results(project, news
     titles = [None] * 41 + [news["title"][7]]
     project.add(pd.DataFrame({"id": range(9000, 9042), "title": titles, "text": texts}))
     whole = Project(project.folder).run()
-    expected = [whole.codes, whole.topics, whole.copy_of, whole.pairs, whole.counts, whole.words]
+    expected = [
+        whole.codes,
+        whole.topics,
+        whole.copy_of,
+        whole.pairs_of(np.arange(len(whole))),
+        whole.counts,
+        whole.words,
+    ]
     assert whole.copy_of[-2:].tolist() == [500, 7]
 
     discard(whole.job.folder / "results-500")
@@ -40,6 +47,8 @@ def test_a_large_addition_goes_in_blocks_and_gets_the_same_results(project, news
         codes, topics, copy_of, pairs, counts, words = expected
         np.testing.assert_allclose(run.codes, codes, atol=1e-4)
         assert (run.topics == topics).all() and (run.copy_of == copy_of).all()
-        assert (run.pairs != pairs).nnz == 0 and sorted(run.words) == sorted(words)
+        assert (run.pairs_of(np.arange(len(run))) != pairs).nnz == 0 and sorted(
+            run.words
+        ) == sorted(words)
         by_word = run.counts[:, np.argsort(run.words)]
         assert (by_word != counts[:, np.argsort(words)]).nnz == 0

@@ -13,9 +13,10 @@ from newsloom.analysis import guessing, tone
 from newsloom.analysis.guessing import Accuracy, Features, Learner, LinearModel, rows_of
 from newsloom.answers.labels import FEWEST_TO_SCORE, LabelSet
 from newsloom.answers.leanings import Contrast
-from newsloom.arrays import Bools, Floats, Ints, Sparse
+from newsloom.arrays import Bools, Floats, Ints, Sparse, in_runs
 from newsloom.cached import Cached
 from newsloom.corpus.articles import POLARITIES
+from newsloom.corpus.long_texts import sizes
 from newsloom.models.weighting import tfidf
 from newsloom.storage.labels import KINDS, Kind
 
@@ -28,6 +29,8 @@ OURS, LISTS, TFIDF, LARGEST = (
     "TF-IDF",
     "Always the largest class",
 )
+# The bytes of text whose word pairs are held in memory. Of more, they are read for each fit.
+_MOST_HELD = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -75,9 +78,8 @@ class Guesses:
     def _classes(self) -> list[str]:
         return self.labels.classes
 
-    @cached_property
-    def _features(self) -> Features:
-        return guessing.category_features(self._run.unit_codes, self._run.tfidf)
+    def _features(self, rows: Ints) -> Features:
+        return guessing.category_features(self._run.unit_codes[rows], self._run.tfidf[rows])
 
     def _features_of(self, new: Evidence) -> Features:
         return guessing.category_features(new.unit_codes, tfidf(new.counts, self._run.idf))
@@ -87,7 +89,7 @@ class Guesses:
 
     @cached_property
     def _taught(self) -> Learner:
-        features = rows_of(self._features, self._rows[self._teaches])
+        features = self._features(self._rows[self._teaches])
         return self._learner(features, self._truth[self._teaches], len(self.classes))
 
     @cached_property
@@ -97,12 +99,13 @@ class Guesses:
     @cached_property
     def fitted(self) -> Floats:
         """(articles, classes) by one fit to all the labels, so no test of a labelled article."""
-        return self._model.probabilities(self._features)[self._run.copy_of]
+        features = map(self._features, in_runs(np.arange(len(self._run))))
+        return np.vstack(list(map(self._model.probabilities, features)))[self._run.copy_of]
 
     @cached_property
     def _out_of_fold(self) -> Floats:
         folds = guessing.assign_folds(self._run.family_of[self._rows], self._truth)
-        features = rows_of(self._features, self._rows)
+        features = self._features(self._rows)
         return guessing.out_of_fold(self._taught, features, folds, self._teaches, len(self.classes))
 
     @cached_property
@@ -150,13 +153,13 @@ class Guesses:
         teaches = _teaching(np.arange(len(rows)) >= len(fair))
 
         def tried(learner: Callable[[Features, Ints, int], Learner], features: Features) -> Floats:
-            taught = learner(rows_of(features, rows[teaches]), truth[teaches], size)
-            return guessing.out_of_fold(taught, rows_of(features, rows), folds, teaches, size)
+            taught = learner(rows_of(features, teaches), truth[teaches], size)
+            return guessing.out_of_fold(taught, features, folds, teaches, size)
 
         chances = {
-            OURS: tried(self._learner, self._features),
+            OURS: tried(self._learner, self._features(rows)),
             **self._rivals(fair),
-            TFIDF: tried(guessing.Ridge, [run.tfidf]),
+            TFIDF: tried(guessing.Ridge, [run.tfidf[rows]]),
             LARGEST: np.tile(np.bincount(scored), (len(fair), 1)),
         }
         stories = len(np.unique(run.family_of[fair]))
@@ -181,9 +184,8 @@ class PolarityGuesses(Guesses):
         many = len(self.labels.rows) >= FEWEST_TO_SCORE or not self._leans.any()
         return list(POLARITIES[: 2 if many and "neutral" not in self.labels.classes else 3])
 
-    @cached_property
-    def _features(self) -> Features:
-        return tone.ToneFeatures.with_leans(self._owner.word_features, self._leans)
+    def _features(self, rows: Ints) -> Features:
+        return tone.ToneFeatures.with_leans(self._owner.word_features(rows), self._leans[rows])
 
     def _features_of(self, new: Evidence) -> Features:
         words = self._owner.tone_features.words(new.unit_codes, new.counts, new.pairs)
@@ -248,9 +250,24 @@ class Guessing:
         return self._contrasts[labels.kind].get(lambda: Contrast.of(self.run, labels), labels)
 
     @cached_property
-    def tone_features(self) -> tone.ToneFeatures:
-        return tone.ToneFeatures.of(self.run.counts, self.run.pairs)
+    def _times_held(self) -> int:
+        return int(sizes(self.run.stored_articles["text"]).sum()) // _MOST_HELD
 
     @cached_property
-    def word_features(self) -> Features:
-        return self.tone_features.words(self.run.unit_codes, self.run.counts, self.run.pairs)
+    def tone_features(self) -> tone.ToneFeatures:
+        """Of a large corpus, some evenly spaced articles tell how rare each word and pair is."""
+        rows = np.arange(0, len(self.run), self._times_held + 1)
+        return tone.ToneFeatures.of(self.run.counts_of(rows), self.run.pairs_of(rows))
+
+    def _read_features(self, rows: Ints) -> Features:
+        run = self.run
+        return self.tone_features.words(
+            run.unit_codes[rows], run.counts_of(rows), run.pairs_of(rows)
+        )
+
+    @cached_property
+    def _held_features(self) -> Features:
+        return self._read_features(np.arange(len(self.run)))
+
+    def word_features(self, rows: Ints) -> Features:
+        return self._read_features(rows) if self._times_held else rows_of(self._held_features, rows)

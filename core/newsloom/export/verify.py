@@ -7,6 +7,7 @@ import numpy as np
 from newsloom.errors import NewsloomError
 from newsloom.runs.results import Results
 from newsloom.runs.run import Run
+from newsloom.runs.word_counter import PAIR_COLUMNS
 from newsloom.training.job import Job
 
 
@@ -63,7 +64,8 @@ def verify_run(run: Run) -> None:
 
     stored = Results.stored(run.job.folder)
     expect(numbers(stored.codes(), len(stored), sizes[-1]), "the codes do")
-    expect(run.counts.shape[0] == run.pairs.shape[0] == len(run), "the counts do")
+    expect(stored.matrix("pairs", PAIR_COLUMNS).shape[0] == len(stored), "the counts do")
+    expect(run.counts.shape[0] == len(run), "the counts do")
     expect(indices(run.topics, -1, len(model.units)), "the articles' topics do")
     expect(indices(run.snapshots["rows"], 0, len(run)), "the snapshots do")
     expect(np.isfinite(run.places[run.known]).all(), "the map does")

@@ -112,10 +112,14 @@ def read_matrix(
     arrays = read_arrays(path) if rows is None else map_arrays(path)
     with loading(path):
         data, indices, indptr = (arrays[own] for own in ("data", "indices", "indptr"))
-        if rows is not None:
+        if rows is not None and len(rows) and np.all(np.diff(rows) == 1):
+            indptr, shape = indptr[rows[0] : rows[-1] + 2], (len(rows), shape[1])
+            cells = slice(indptr[0], indptr[-1])
+            data, indices, indptr = data[cells], indices[cells].copy(), indptr - indptr[0]
+        elif rows is not None:
             sizes = np.diff(indptr)[rows]
-            cells, shape = ranges(indptr[rows], sizes), (len(rows), shape[1])
-            data, indices, indptr = data[cells], indices[cells], offsets_of(sizes)
+            places, shape = ranges(indptr[rows], sizes), (len(rows), shape[1])
+            data, indices, indptr = data[places], indices[places], offsets_of(sizes)
         matrix = sparse.csr_matrix((data.astype(np.float32), indices, indptr), shape)
         matrix.check_format()  # Compiled code follows these indices without looking.
     return matrix
@@ -194,6 +198,8 @@ class Results:
             self.batches[own].matrix(name, columns, positions[batch == own] - starts[own])
             for own in np.unique(batch).tolist() or [0]
         ]
+        if len(parts) == 1:
+            return parts[0]
         return sparse.vstack(parts, format="csr")[np.argsort(np.argsort(batch, kind="stable"))]
 
 

@@ -192,10 +192,9 @@ class Run:
         """Sublinear TF-IDF over all of `words`, each row at length one."""
         return tfidf(self.counts, self.idf)
 
-    @cached_property
-    def pairs(self) -> Sparse:
-        """Hashed counts of adjacent words."""
-        return self._by_row(self.results.matrix("pairs", PAIR_COLUMNS))
+    def pairs_of(self, rows: Ints) -> Sparse:
+        """Some articles' hashed counts of adjacent words."""
+        return self.results.rows_of("pairs", PAIR_COLUMNS, self.positions[rows])
 
     def _column(self, name: str) -> Ints:
         return np.asarray(self.results.rows[name].to_numpy()[self.positions])
