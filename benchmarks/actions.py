@@ -1,10 +1,9 @@
 """The commands and Python calls that `scale` times."""
 
+import multiprocessing
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
-
-from joblib.externals.loky import ProcessPoolExecutor
 
 from benchmarks.measuring import NEWSLOOM, Command, cell, measured, timed
 from newsloom import Project, Selection
@@ -41,20 +40,21 @@ def _call(folder: Path, name: str) -> float:
 
 def calls(folder: Path, labelled: bool, patience: float) -> Iterator[tuple[str, str]]:
     """Each call's first time, in turn, in one process. That is replaced if a call overruns."""
-    pool = ProcessPoolExecutor(1)
+    new_pool = partial(multiprocessing.get_context("spawn").Pool, 1)
+    pool = new_pool()
 
     def seconds(name: str) -> float:
         nonlocal pool
         try:
-            return float(pool.submit(_call, folder, name).result(patience))
-        except Exception:
-            pool.shutdown(kill_workers=True)
-            pool = ProcessPoolExecutor(1)
-            raise
+            return pool.apply_async(_call, (folder, name)).get(patience)
+        except multiprocessing.TimeoutError:
+            pool.terminate()
+            pool = new_pool()
+            raise TimeoutError from None
 
     for name in _LABELLED_CALLS if labelled else _CALLS:
         yield name, cell(partial(seconds, name), patience)
-    pool.shutdown(kill_workers=True)
+    pool.terminate()
 
 
 def commands(folder: Path, labelled: bool, patience: float) -> Iterator[tuple[str, str]]:

@@ -82,10 +82,9 @@ class _Visitor:
         return self._rest()
 
     def label(self) -> float:
-        """Until the next article and its buttons show. The guesses are refitted behind it."""
-        button = self.page.get_by_role("button", name="Negative").first
-        button.evaluate("button => { watch.leaving = button; }")
-        button.click()
+        """Until the next article shows. The guesses are refitted behind it."""
+        self.page.locator(".nl-facts").first.evaluate("facts => { watch.leaving = facts; }")
+        self.page.get_by_role("button", name="Negative").first.click()
         self.page.wait_for_function("watch.shown")
         seconds = float(self.page.evaluate("(watch.shown - watch.began) / 1000"))
         with suppress(PlaywrightTimeout):  # The refit would slow the next action.

@@ -78,8 +78,11 @@ def _queue(answers: Answers) -> None:
             f"{reason} Its guess is hidden, so as not to sway you. Labels are saved at once."
         )
     if len(given := queue.given()):
-        with st.expander(f"Your labels ({len(given):,})"):
-            outputs.table(given, "your labels")
+        # Drawn only while it is open: thousands of texts would slow every click.
+        listed = st.expander(f"Your labels ({len(given):,})", key="your labels", on_change="rerun")
+        if listed.open:
+            with listed:
+                outputs.table(given, "your labels")
 
 
 def accuracy(answers: Answers, kind: Kind) -> None:
