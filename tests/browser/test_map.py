@@ -96,7 +96,11 @@ def test_the_zoom_survives_everything_and_a_click_fetches_nothing(page):
     expect(article(page, second)).to_have_count(0)
     settle(page)
     found = map_points(page)
-    assert len(found) < len(zoomed) and np.allclose(found["x"], zoomed["x"][found.index], atol=0.1)
+    # Another legend changes the map's height, which stretches it and moves points at its edge.
+    both = found.index.intersection(zoomed.index)
+    assert 0.9 * len(found) < len(both) < len(zoomed)
+    assert np.allclose(found["x"][both], zoomed["x"][both], atol=0.1)
+    assert found["y"].corr(zoomed["y"]) > 0.99999
     for row in (second, second, first):
         page.go_back()
         settle(page)

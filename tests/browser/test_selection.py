@@ -36,6 +36,7 @@ def test_a_brush_narrows_the_selection_which_travels_and_comes_back(page, projec
     name = project.entities()["name"][1]
     page.locator(".st-key-pick-entity-1").click()
     counts(page, project.select(Selection(entity=name)))
+    settle(page)  # The chart is drawn after the count.
 
     box = page.locator(".js-plotly-plot .nsewdrag").first.bounding_box()
     page.mouse.move(box["x"] + 0.2 * box["width"], box["y"] + 20)
