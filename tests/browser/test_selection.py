@@ -38,7 +38,9 @@ def test_a_brush_narrows_the_selection_which_travels_and_comes_back(page, projec
     counts(page, project.select(Selection(entity=name)))
     settle(page)  # The chart is drawn after the count.
 
-    box = page.locator(".js-plotly-plot .nsewdrag").first.bounding_box()
+    chart = page.locator(".js-plotly-plot .nsewdrag").first
+    expect(chart).to_be_visible()
+    box = chart.bounding_box()
     page.mouse.move(box["x"] + 0.2 * box["width"], box["y"] + 20)
     page.mouse.down()
     page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + 30, steps=6)
