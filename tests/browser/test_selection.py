@@ -34,7 +34,7 @@ def counts(page, selected):
 
 def test_a_brush_narrows_the_selection_which_travels_and_comes_back(page, project):
     name = project.entities()["name"][1]
-    page.locator(".st-key-pick-entity-1").click()
+    page.locator(".st-key-pick-entity-1 button").last.click()
     counts(page, project.select(Selection(entity=name)))
     settle(page)  # The chart is drawn after the count.
 
@@ -55,7 +55,7 @@ def test_a_brush_narrows_the_selection_which_travels_and_comes_back(page, projec
     expect(page.get_by_text(f"{len(brushed)} articles. Click")).to_be_visible()
     page.go_back()
     counts(page, brushed)
-    page.locator(".st-key-pick-chip-since").click()
+    page.locator(".st-key-pick-chip-since button").last.click()
     counts(page, project.select(Selection(entity=name, until=days["until"])))
     page.go_back()
     page.reload()
@@ -74,7 +74,7 @@ def test_a_faulty_search_has_no_count_and_a_sound_one_can_be_saved(page, project
     page.keyboard.press("Escape")
     search(page, "")
     press(page, "Saved")
-    page.locator(".st-key-pick-saved-0").click()
+    page.locator(".st-key-pick-saved-0 button").last.click()
     expect(page.get_by_role("textbox", name="Search")).to_have_value("profit*")
 
 
@@ -96,6 +96,6 @@ def test_merging_hiding_and_watching(page, project):
     page.get_by_text("w.csv").wait_for()
     settle(page)
     press(page, "Add to the watchlist")
-    page.locator("[class*=st-key-pick-watched]").click()
+    page.locator("[class*=st-key-pick-watched] button").last.click()
     counts(page, project.search("crude"))
     expect(page.get_by_role("heading", name="<b>Fuel</b>")).to_be_visible()

@@ -106,7 +106,7 @@ class Database:
         with loading(self.path):
             if not self.path.stat().st_size:  # SQLite would take it for a new database.
                 raise DamageError(self.path)
-            connection = sqlite3.connect(self.path, WAIT_SECONDS, isolation_level=None)
+            connection = sqlite3.connect(self.path, timeout=WAIT_SECONDS, isolation_level=None)
             with closing(connection), connection:
                 connection.execute(begin)
                 yield Session(connection)
