@@ -34,3 +34,12 @@ def test_the_same_words_at_an_unrelated_time_next_day_are_another_article(tmp_pa
     project = Project.create(tmp_path / "desk")
     for date in ("2024-01-10T09:00:05Z", "2024-01-11T09:00:01Z", "2024-01-12T09:00:01Z"):
         assert project.add(pd.DataFrame({"text": ["The market is shut"], "date": date})).added == 1
+
+
+def test_a_notice_that_runs_again_next_morning_among_new_articles_is_kept(tmp_path):
+    project = Project.create(tmp_path / "desk")
+    for time in ("2024-03-04 17:00", "2024-03-05 09:00"):
+        news = [f"Report {n} on the harbour, filed at {time}." for n in range(3)]
+        texts = ["The exchange is closed for the holiday.", *news]
+        project.add(pd.DataFrame({"text": texts, "date": time}))
+    assert len(project.articles) == 8

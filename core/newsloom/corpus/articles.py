@@ -214,18 +214,24 @@ def repeated_rows(rows: pd.DataFrame, lengths: list[int]) -> Ints:
     groups: dict[tuple[str, int], dict[int, list[tuple[int, int]]]] = defaultdict(dict)
     for key, table, position, time in zip(keys, tables, shared.tolist(), times, strict=True):
         groups[key].setdefault(table, []).append((position, time))
-    for group in groups.values():
-        if len(group) > 1:
-            for position, earlier in _pair(group.values()):
-                home[position] = earlier
+    repeated = [group for group in groups.values() if len(group) > 1]
+    seen_before = np.zeros(len(lengths), np.int64)
+    for group in repeated:
+        for table in list(group)[1:]:
+            seen_before[table] += len(group[table])
+    # In a table of mostly new articles, a text that comes hours later was published again.
+    read_before = 2 * seen_before >= lengths
+    for group in repeated:
+        for position, earlier in _pair(zip(group.values(), read_before[list(group)], strict=True)):
+            home[position] = earlier
     return home
 
 
-def _pair(tables: Iterable[list[tuple[int, int]]]) -> Iterable[tuple[int, int]]:
+def _pair(tables: Iterable[tuple[list[tuple[int, int]], bool]]) -> Iterable[tuple[int, int]]:
     """Pair one text's (position, time) rows with earlier tables' rows, each at most once a table.
 
     The surest signs are tried first: the same time, that time in another zone, the same day, and
-    a missing date on either side.
+    a missing date on either side. Each table comes with whether its zone may have changed.
     """
     signs: list[tuple[Callable[[int], int], Callable[[int], Iterable[int]]]] = [
         (int, lambda time: [time]),
@@ -234,10 +240,10 @@ def _pair(tables: Iterable[list[tuple[int, int]]]) -> Iterable[tuple[int, int]]:
         (lambda time: time == NO_TIME, lambda time: [time != NO_TIME]),
     ]
     known: dict[int, int] = {}
-    for table in tables:
+    for table, may_have_moved in tables:
         # In order of time, so that a daily notice moves zone without taking the next day's place.
         free, rows = dict(known), dict(sorted(table, key=itemgetter(1)))
-        for filed_under, sought_under in signs:
+        for filed_under, sought_under in signs if may_have_moved else [signs[0], *signs[2:]]:
             if not (free and rows):
                 break
             filed: dict[int, deque[int]] = defaultdict(deque)
