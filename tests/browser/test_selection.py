@@ -56,6 +56,7 @@ def test_a_brush_narrows_the_selection_which_travels_and_comes_back(page, projec
     page.go_back()
     counts(page, brushed)
     page.locator(".st-key-pick-chip-since button").last.click()
+    expect(page).not_to_have_url(re.compile("since="))  # The count may stay the same.
     counts(page, project.select(Selection(entity=name, until=days["until"])))
     page.go_back()
     page.reload()
