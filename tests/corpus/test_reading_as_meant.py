@@ -111,3 +111,20 @@ def test_the_page_takes_files_as_large_as_the_reader_does():
     config = Path(__file__).parents[2] / ".streamlit" / "config.toml"
     megabytes = tomllib.loads(config.read_text(encoding="utf-8"))["server"]["maxUploadSize"]
     assert megabytes * 10**6 == limits.MAX_FILE_BYTES
+
+
+@pytest.mark.parametrize("opening", ["```", "```csv"])
+@pytest.mark.parametrize(
+    ("name", "header", "row"),
+    [
+        ("news.csv", "text,label\n", "{},positive\n"),
+        ("news.csv", "title,text\n", "Today's news,{}\n"),
+        ("news.csv", "text\n", "{}\n"),
+        ("news.csv", "", "{},positive\n"),
+        ("pasted.txt", "text,label\n", "{},positive\n"),
+        ("pasted.txt", "", "{}\n"),
+    ],
+)
+def test_a_code_fence_around_a_table_is_no_article(read, opening, name, header, row):
+    fenced = f"{opening}\n{header}{''.join(map(row.format, TEXTS))}```\n"
+    assert read(fenced, name).articles["text"].tolist() == TEXTS

@@ -49,7 +49,9 @@ _SUSPECT = (
 _PLACEHOLDER = (
     r"[-‐–—―−－ー*＊.…?？/・　\s]*|(?i:n/?a|nan|null|<na>|#n/a|#(?:value|ref)!|#name\?|\\N)"
 )
-_NO_TEXT = rf"{_PLACEHOLDER}|(?i:none|\[(?:removed|deleted)\])"
+# Markdown's, which comes along when a table is copied from a chat or a web page.
+_CODE_FENCE = r"`{3,}[A-Za-z]{0,12}"
+_NO_TEXT = rf"{_PLACEHOLDER}|{_CODE_FENCE}|(?i:none|\[(?:removed|deleted)\])"
 
 
 def is_placeholder(cell: str) -> bool:
