@@ -19,10 +19,33 @@ from newsloom.commands import (
     training,
 )
 from newsloom.commands.output import say
+from newsloom.commands.progress import status_line
 from newsloom.errors import NewsloomError
 from newsloom.runs.settings import PRESETS
 
 Action = Callable[[argparse.Namespace], None]
+
+# What each command says while it keeps the user waiting.
+_DOING = {
+    "read": "Reading the files",
+    "train": "Getting ready to train",
+    "add": "Reading the files",
+    "imports": "Listing the imports",
+    "remove": "Removing, and bringing the answers up to date",
+    "restore": "Restoring, and bringing the answers up to date",
+    "reread": "Reading the import again",
+    "fetch": "Fetching the corpus",
+    "search": "Searching",
+    "searches": "Counting the saved searches",
+    "entities": "Counting the names",
+    "similar": "Finding similar articles",
+    "stories": "Ranking the stories",
+    "digest": "Working out what is new",
+    "units": "Reading the units",
+    "evaluate": "Scoring the run",
+    "export": "Exporting",
+    "import": "Unpacking and checking the project",
+}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -38,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
         help="serve other computers that hold the printed key; default: at every IPv4 address",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    parser.set_defaults(action=launch.run_app)
+    parser.set_defaults(action=launch.run_app, doing="")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(
@@ -46,7 +69,7 @@ def _parser() -> argparse.ArgumentParser:
     ) -> argparse.ArgumentParser:
         """A command `opens` a project. One that `asks` puts a question to a run of it."""
         own = commands.add_parser(name, help=does, description=does)
-        own.set_defaults(action=action)
+        own.set_defaults(action=action, doing=_DOING[name])
         if opens or asks:
             own.add_argument("project", metavar="DIR", help="the project's folder")
         if asks:
@@ -185,7 +208,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     args = _parser().parse_args(arguments)
     try:
-        args.action(args)
+        with status_line.showing(args.doing):
+            args.action(args)
         sys.stdout.flush()
     except NewsloomError as error:
         say(f"newsloom: {error}")

@@ -30,10 +30,10 @@ def test_a_whole_number_is_still_a_fraction():
 
 def test_the_bar_moves_through_a_step_that_reports_nothing(project):
     job = Job.create(project, project.settings())
-    tracker = Tracker(job, None)
+    tracker = Tracker(job, (seen := []).append)
     tracker.finishing("Preparing the answers")
     before = job.status().fraction
     with tracker.going_on():
         while job.status().fraction == before:
             time.sleep(0.05)
-    assert before < job.status().fraction < 1
+    assert before == seen[0].fraction < seen[-1].fraction == job.status().fraction < 1

@@ -4,7 +4,7 @@ import argparse
 import json
 import textwrap
 
-from newsloom.commands.output import printable
+from newsloom.commands.output import show, write
 
 
 def run_evaluate(args: argparse.Namespace) -> None:
@@ -14,7 +14,7 @@ def run_evaluate(args: argparse.Namespace) -> None:
     evaluation = Project(args.project).evaluate(args.run, args.kind)
     figures = evaluation.to_dict()
     if args.json:
-        print(json.dumps(figures, ensure_ascii=False))
+        write([json.dumps(figures, ensure_ascii=False), "\n"])
         return
     parts = [textwrap.fill(line, 100) for line in (figures["verdict"], *figures["notes"])]
     tables = {
@@ -28,4 +28,4 @@ def run_evaluate(args: argparse.Namespace) -> None:
             digits = "{:.1f}".format if "rose" in table else "{:.3f}".format
             table = table.map(shown) if "value" in table else table
             parts.append(f"{title}\n{table.to_string(index=False, float_format=digits)}")
-    print(printable("\n\n".join(parts)))
+    show("\n\n".join(parts))

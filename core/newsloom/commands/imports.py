@@ -2,7 +2,7 @@
 
 import argparse
 
-from newsloom.commands.output import print_json, printable, say
+from newsloom.commands.output import print_json, say, show
 from newsloom.commands.reading import given_options
 
 
@@ -17,7 +17,7 @@ def run_imports(args: argparse.Namespace) -> None:
         say("No import has been removed." if args.removed else "There are no imports.")
     for own in table.to_dict("records"):
         when = own["added"][:16].replace("T", " ")
-        print(printable(f"{own['import']:>3}  {when}  {own['summary']}"))
+        show(f"{own['import']:>3}  {when}  {own['summary']}")
 
 
 def run_remove(args: argparse.Namespace) -> None:

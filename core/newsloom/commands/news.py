@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from newsloom.commands.output import as_json, print_json, printable, say
+from newsloom.commands.output import as_json, print_json, printable, say, show, write
 from newsloom.errors import check_count
 
 if TYPE_CHECKING:
@@ -30,8 +30,7 @@ def run_stories(args: argparse.Namespace) -> None:
         print_json(_with_plain_days(stories.iloc[: args.count]))
         return
     shown = stories.head(args.count or _STORIES_PRINTED)
-    for line in _story_lines(project.answers(args.run), shown):
-        print(printable(line))
+    show(*_story_lines(project.answers(args.run), shown))
     if len(shown) < len(stories):
         say(f"These are the first {len(shown):,} of {len(stories):,}. For more, use --count.")
 
@@ -57,7 +56,7 @@ def run_digest(args: argparse.Namespace) -> None:
         project.save_text(args.out, text + "\n")
         say(f"Saved {args.out}")
     else:
-        print(text)
+        write([text, "\n"])
     if stale:
         say(str(stale), f"Try: newsloom train --project {args.project}")
 

@@ -1,8 +1,11 @@
-"""Printing users' text, which must not drive the terminal."""
+"""All that commands print. Users' text must not drive the terminal."""
 
 import re
 import sys
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
+
+from newsloom.commands.progress import status_line
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -14,8 +17,21 @@ def printable(text: str) -> str:
 
 def say(*lines: str) -> None:
     """To standard error, which leaves standard output to the results."""
-    for line in lines:
-        print(printable(line), file=sys.stderr)
+    with status_line.lifted():
+        for line in lines:
+            print(printable(line), file=sys.stderr)
+
+
+def write(parts: Iterable[str]) -> None:
+    """The results, as they are. Unless they go to a file, they or a pager now own the screen."""
+    if sys.stdout.isatty() or not sys.stdout.seekable():
+        status_line.end()
+    sys.stdout.writelines(parts)
+
+
+def show(*lines: str) -> None:
+    """Results for a person to read."""
+    write(f"{printable(line)}\n" for line in lines)
 
 
 def as_json(table: "pd.DataFrame") -> str:
@@ -23,4 +39,4 @@ def as_json(table: "pd.DataFrame") -> str:
 
 
 def print_json(table: "pd.DataFrame") -> None:
-    print(as_json(table))
+    write([as_json(table), "\n"])

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from newsloom.commands.output import print_json, printable, say
+from newsloom.commands.output import print_json, say, show
 from newsloom.errors import NewsloomError
 
 
@@ -26,7 +26,7 @@ def run_similar(args: argparse.Namespace) -> None:
         scores, labels, found["id"], headlines(found), found["folded"], strict=True
     ):
         more = f"  (+{len(folded)} alike)" if folded else ""
-        print(printable(f"{score}  {label:<{width[1]}}  {article:<{width[0]}}  {headline}{more}"))
+        show(f"{score}  {label:<{width[1]}}  {article:<{width[0]}}  {headline}{more}")
 
 
 def run_units(args: argparse.Namespace) -> None:
@@ -40,7 +40,7 @@ def run_units(args: argparse.Namespace) -> None:
         words = ", ".join(unit["words"])
         name = "" if words.startswith(unit["name"]) else f"[{unit['name']}] "
         use = " dead" if unit["dead"] else f"{unit['use']:5.0%}"
-        print(printable(f"{unit['unit']:>3} {use}  {name}{words}"))
+        show(f"{unit['unit']:>3} {use}  {name}{words}")
 
 
 def run_export(args: argparse.Namespace) -> None:

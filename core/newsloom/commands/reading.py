@@ -1,10 +1,9 @@
 """`newsloom read`, and the options for reading files that `newsloom train` shares with it."""
 
 import argparse
-import sys
 from typing import Any
 
-from newsloom.commands.output import say
+from newsloom.commands.output import say, write
 
 
 def add_reading_options(parser: argparse.ArgumentParser, labels: bool = True) -> None:
@@ -65,4 +64,4 @@ def run_read(args: argparse.Namespace) -> None:
     if args.out:
         intake.save(args.out)
     else:
-        sys.stdout.writelines(intake.json_lines())
+        write(intake.json_lines())

@@ -2,7 +2,7 @@
 
 import argparse
 
-from newsloom.commands.output import print_json, printable, say
+from newsloom.commands.output import print_json, say, show
 from newsloom.errors import check_count
 
 
@@ -18,8 +18,8 @@ def run_search(args: argparse.Namespace) -> None:
         print_json(found)
         return
     days, width = found["date"].dt.strftime("%Y-%m-%d").fillna("-"), found["id"].str.len().max()
-    for day, article, headline in zip(days, found["id"], found["headline"], strict=True):
-        print(printable(f"{day}  {article:<{width}}  {headline}"))
+    rows = zip(days, found["id"], found["headline"], strict=True)
+    show(*(f"{day}  {article:<{width}}  {headline}" for day, article, headline in rows))
 
 
 def run_searches(args: argparse.Namespace) -> None:
@@ -35,7 +35,7 @@ def run_searches(args: argparse.Namespace) -> None:
         return
     for own in tracked.to_dict("records"):
         counts = own["problem"] or f"{own['articles']:,} articles, {own['recent']:,} recent"
-        print(printable(f"{own['name']} ({own['query']}): {counts}"))
+        show(f"{own['name']} ({own['query']}): {counts}")
 
 
 def run_entities(args: argparse.Namespace) -> None:
@@ -54,5 +54,5 @@ def run_entities(args: argparse.Namespace) -> None:
     shown = table.head(args.count or 40)
     for own in shown.to_dict("records"):
         tone = f"{own['tone']:+.2f}".replace("+nan", "-")
-        print(printable(f"{own['articles']:>7,}  {tone:>5}  {own['name']}{' *' * own['watched']}"))
+        show(f"{own['articles']:>7,}  {tone:>5}  {own['name']}{' *' * own['watched']}")
     say(f"Shown: {len(shown):,} of {len(table):,} entities, with their articles and tone.")

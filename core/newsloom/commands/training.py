@@ -4,9 +4,11 @@ Input is read and checked before the project is touched, so a mistake leaves it 
 """
 
 import argparse
+import sys
 from typing import TYPE_CHECKING, Any
 
 from newsloom.commands.output import say
+from newsloom.commands.progress import status_line
 from newsloom.commands.reading import given_options
 from newsloom.errors import NewsloomError
 
@@ -26,9 +28,11 @@ def _tell(*outcomes: "Outcome") -> None:
 def _add(args: argparse.Namespace, training: dict[str, Any] | None = None) -> None:
     from newsloom.intake import Intake
 
+    status_line.tell("Reading the files")
     intake = Intake.of(args.files, args.labels, **given_options(args))
     if training is not None:
         intake.check_training(args.project, **training)
+    status_line.tell("Adding the articles")
     _tell(*intake.add_to(args.project, replace=args.replace))
 
 
@@ -48,8 +52,6 @@ def run_add(args: argparse.Namespace) -> None:
 
 
 def run_train(args: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
     from newsloom.project import Project
 
     names = ("n_topics", "seed", "max_words", "language", "inputs")
@@ -58,22 +60,15 @@ def run_train(args: argparse.Namespace) -> None:
         _add(args, {"preset": args.preset, **changes})
     elif args.labels:
         raise NewsloomError("--labels goes with the files of articles. Give those too.")
-    project = Project(args.project)
+    stages: set[str] = set()
 
-    layout = "{desc:<34} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
-    with tqdm(total=1, bar_format=layout, desc="Starting", disable=None) as bar:
-        stages: set[str] = set()
+    def watch(status: "Status") -> None:
+        status_line.tell(status.stage, status.fraction, status.seconds_left)
+        if not (sys.stderr.isatty() or status.stage in stages):  # A log gets a line a stage.
+            say(f"{status.fraction:4.0%} {status.stage}")
+            stages.add(status.stage)
 
-        def watch(status: "Status") -> None:
-            if bar.disable and status.stage not in stages:  # not a terminal: a line a stage
-                say(f"{status.fraction:4.0%} {status.stage}")
-                stages.add(status.stage)
-            elif not bar.disable:
-                left = status.seconds_left
-                bar.n, bar.desc = status.fraction, status.stage
-                bar.set_postfix_str("" if left is None else f"about {left:.0f} s left")
-
-        run = project.train(args.preset, watch, **changes)
+    run = Project(args.project).train(args.preset, watch, **changes)
     say(*run.summary(), f"Next: newsloom units {args.project}")
 
 
