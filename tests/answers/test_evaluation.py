@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -134,3 +135,13 @@ def test_the_report_keeps_users_text_as_text(project, news):
     assert "<img" not in str([json.loads(each) for each in figures])
     assert "&lt;img" in str(json.loads(figures[0]))
     assert "default-src 'none'" in page[:500]
+
+
+def test_the_figures_follow_an_edit_of_the_topics(project):
+    shutil.copytree(project.folder / "runs" / "1", project.folder / "runs" / "2")
+    before = project.evaluate().beside([1])
+    project.topic_edits().merge([0, 1, 2])
+    after = project.evaluate().beside([1])
+    assert (before["Topics"] - after["Topics"]).tolist() == [2, 2]
+    pd.testing.assert_frame_equal(after, Project(project.folder).evaluate().beside([1]))
+    assert not after["Topic coherence"].equals(before["Topic coherence"])

@@ -12,6 +12,7 @@ from newsloom.analysis import clusters, retrieval
 from newsloom.analysis.baselines import Baselines
 from newsloom.analysis.retrieval import PAPER_LABELS, RECALLS, Trial, mean_interval
 from newsloom.answers.health import health
+from newsloom.answers.topics import EDITS
 from newsloom.arrays import Floats, Ints
 from newsloom.cached import Cached
 from newsloom.runs.run import Run
@@ -53,7 +54,10 @@ class Evaluations:
         return self._kept[kind].get(lambda: Evaluation(self._answers, kind), labels)
 
     def health(self) -> pd.DataFrame:
-        return self._health.get(lambda: health(self._answers), self._answers.run.places)
+        answers = self._answers
+        return self._health.get(
+            lambda: health(answers), answers.run.places, answers.topics.division
+        )
 
 
 class Evaluation:
@@ -61,7 +65,7 @@ class Evaluation:
 
     def __init__(self, answers: "Answers", kind: Kind) -> None:
         self.answers, self.kind, run = answers, kind, answers.run
-        self.run, self._others = run, dict[tuple[int, bool], dict[str, Any]]()
+        self.run, self._others = run, dict[tuple[int, bool, str], dict[str, Any]]()
         numbers, self._classes = pd.factorize(run.table.labelling.kinds[kind].scored, sort=True)
         labelled = np.flatnonzero(numbers >= 0)
         # A group of copies is its first row, with the first label that any of them has.
@@ -262,7 +266,7 @@ class Evaluation:
         rows, wanted = {self.run.number: self._summary()}, set(numbers) - {self.run.number}
         for job in Job.all_in(self.run.store):
             if job.number in wanted and job.has_models:
-                key = (job.number, job.has_map)
+                key = (job.number, job.has_map, self.run.store.edits.version(EDITS))
                 if key not in self._others:  # Only its figures stay in memory.
                     other = type(self.answers)(Run(self.run.store, job), self.answers.finder)
                     self._others[key] = Evaluation(other, self.kind)._summary()
