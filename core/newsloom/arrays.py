@@ -12,6 +12,8 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = sparse.csr_matrix
 
+_RUN = 4096  # rows
+
 
 def unit_rows(rows: Floats) -> Floats:
     """Scale each row to length one, so that dot products are cosines. Zero rows stay zero."""
@@ -28,9 +30,29 @@ def top_indices(scores: Floats, count: int) -> Ints:
     return best[np.argsort(-scores[best], kind="stable")]
 
 
-def in_runs(rows: Ints, size: int = 4096) -> list[Ints]:
+def top_positive(scores: Floats, count: int) -> Ints:
+    """Those of `top_indices` whose score is above zero."""
+    best = top_indices(scores, count)
+    return best[scores[best] > 0]
+
+
+def first_of_each_group(groups: Ints) -> Ints:
+    """For each member of a group, the index of the group's first member."""
+    _, first, group = np.unique(groups, return_index=True, return_inverse=True)
+    return np.asarray(first[group])
+
+
+def one_of_each(rows: Ints, group_of: Ints) -> Ints:
+    """The rows in their order, less those whose group has come already. Groups count from 0."""
+    groups, places = group_of[rows], np.arange(len(rows))
+    firsts = np.full(groups.max(initial=0) + 1, len(rows))
+    np.minimum.at(firsts, groups, places)
+    return np.asarray(rows[firsts[groups] == places])
+
+
+def in_runs(rows: Ints) -> list[Ints]:
     """Some rows in runs, for work that would otherwise copy all their counts at once."""
-    return [rows[start : start + size] for start in range(0, len(rows), size)]
+    return [rows[start : start + _RUN] for start in range(0, len(rows), _RUN)]
 
 
 def stored_fields(arrays: Mapping[str, Any], prefix: str) -> dict[str, Any]:

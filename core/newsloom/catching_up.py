@@ -3,7 +3,7 @@
 Skipping them loses nothing but time, so a full disk or a read-only folder still gives answers.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import pandas as pd
@@ -22,7 +22,6 @@ from newsloom.corpus.long_texts import sizes
 from newsloom.memory import give_back, uncollected
 from newsloom.runs.folder import RunFolder
 from newsloom.runs.models import Models
-from newsloom.runs.per_text import PerText
 from newsloom.runs.results import Results
 from newsloom.runs.run import Run
 from newsloom.runs.tone_table import TONE_TABLE
@@ -30,18 +29,6 @@ from newsloom.runs.word_counter import WordCounter
 from newsloom.storage.files import DamageError, make_private_folder, read_json, write_json
 from newsloom.storage.search_index import store_index
 from newsloom.storage.store import Store
-
-# Worked out from each text alone, for a run.
-PER_TEXT: list[PerText] = [TONE_TABLE, POSSIBLE_NAMES]
-# Called with new articles, their fingerprints and their project, whether it has a run or not.
-PER_PROJECT: list[Callable[[Store, pd.DataFrame, Ints], None]] = [store_index]
-# Called with all of a run's articles, as is `store_entities`.
-PER_RUN: list[Callable[[Answers], None]] = [
-    lambda answers: answers.topics.edit.adopt_old_names(),
-    lambda answers: answers.topics.store_names(),
-    lambda answers: answers.stories.store(),
-    lambda answers: answers.tone.words.store(),
-]
 
 # The steps for a whole run wait until it has grown by this share, so that over many days an
 # article costs the same however long the history is.
@@ -56,8 +43,7 @@ def with_articles(
     """Store what these articles alone decide. Returns whether `with_run` is due as well."""
     prints = fingerprints(articles) if prints is None else prints
     with store.locked():
-        for step in PER_PROJECT:
-            step(store, articles, prints)
+        store_index(store, articles, prints)
         if run is None:
             return False
         models, results = Models(run.folder), Results.stored(run.folder)
@@ -75,7 +61,7 @@ def with_texts(run: RunFolder, counter: WordCounter, articles: pd.DataFrame, pri
 
     The counter's words may not have their capitals yet.
     """
-    for table in PER_TEXT:
+    for table in (TONE_TABLE, POSSIBLE_NAMES):
         table.store(run.derived, counter, articles, prints)
 
 
@@ -85,10 +71,11 @@ def with_run(answers: Answers) -> None:
     with_articles(run.store, run.job, run.stored_articles, run.fingerprints)
     make_private_folder(run.derived)
     with _finding_entities(run):
-        for step in PER_RUN:
+        topics, stories, tone = answers.topics, answers.stories, answers.tone.words
+        for step in (topics.edit.adopt_old_names, topics.store_names, stories.store, tone.store):
             give_back()
             with uncollected():
-                step(answers)
+                step()
     write_json(run.job.caught_up, {"texts": len(run.results)})
 
 

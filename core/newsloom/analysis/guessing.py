@@ -121,7 +121,9 @@ class Accuracy:
         return cls(float(right.mean()), float(low), float(high), float(balanced))
 
 
-def wilson(share: Floats | float, size: Ints | int, z: float = 1.96) -> tuple[Floats, Floats]:
+def wilson(share: Floats | float, size: Ints | int) -> tuple[Floats, Floats]:
+    """The 95% interval."""
+    z = 1.96
     centre = np.asarray((share + z * z / (2 * size)) / (1 + z * z / size))
     reach = z * np.sqrt(share * (1 - share) / size + z * z / (4 * size**2)) / (1 + z * z / size)
     return centre - reach, centre + reach

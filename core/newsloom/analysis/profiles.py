@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, unit_rows
+from newsloom.arrays import Bools, Floats, Ints, Sparse, top_positive, unit_rows
 from newsloom.models.weighting import (
     at_length_one,
     holders,
@@ -25,9 +25,9 @@ _FEWEST_TO_JUDGE = 100  # with fewer, too few words recur to tell a misfit from 
 def profile(vectors: Sparse, usual: Floats) -> Floats:
     """The words in which these TF-IDF rows most exceed the `usual` row, at length one."""
     excess = np.asarray(vectors.sum(axis=0)).ravel() / max(vectors.shape[0], 1) - usual
-    best = top_indices(excess, PROFILE_WORDS)
+    best = top_positive(excess, PROFILE_WORDS)
     kept = np.zeros(len(usual), np.float32)
-    kept[best] = np.maximum(excess[best], 0)
+    kept[best] = excess[best]
     return np.asarray(unit_rows(kept[None])[0])
 
 

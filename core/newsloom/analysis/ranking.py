@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices
+from newsloom.arrays import Bools, Floats, Ints, Sparse, one_of_each, top_indices
 from newsloom.models.weighting import presence, with_values
 
 GRADES = ("loose", "fair", "close")
@@ -26,18 +26,14 @@ def best_of_each_family(scores: Floats, family_of: Ints, copy_of: Ints, count: i
     while True:
         rows = top_indices(scores, reach)
         rows = rows[scores[rows] > -np.inf]
-        leaders = _first_of_each(rows, family_of)
+        leaders = one_of_each(rows, family_of)
         if len(leaders) >= count:
             return leaders[:count]
         if len(rows) < reach:
-            others = _first_of_each(rows, copy_of)
+            others = one_of_each(rows, copy_of)
             kept = np.union1d(leaders, others[~np.isin(others, leaders)][: count - len(leaders)])
             return rows[np.isin(rows, kept)]
         reach *= 20
-
-
-def _first_of_each(rows: Ints, group_of: Ints) -> Ints:
-    return rows[np.sort(np.unique(group_of[rows], return_index=True)[1])]
 
 
 def grades(queries: Sparse, articles: Sparse, sizes: Ints) -> Ints:

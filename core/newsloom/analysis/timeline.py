@@ -14,6 +14,12 @@ _DAYS = {"day": 1, "week": 7, "month": 30.4, "year": 365.25}
 _USUAL_BARS, _MOST_BARS = 100, 2000
 
 
+def name_only_months(dates: pd.Series) -> bool:
+    """If so, the days between them are no gaps in the news."""
+    days = dates.dropna().dt.normalize()
+    return bool((days.dt.day == 1).all() and days.nunique() > 1)
+
+
 @dataclass(frozen=True)
 class Calendar:
     """Every period from one day to another. Weeks start on Monday."""
@@ -25,8 +31,7 @@ class Calendar:
     def choices(dates: pd.Series) -> list[str]:
         """The periods that these dates can be charted by, shortest first."""
         days = (dates.max() - dates.min()).days + 1
-        # Dates that name only a month must not leave the days between as gaps.
-        shortest = 30 if days > 1 and (dates.dt.day == 1).all() else 1
+        shortest = 30 if name_only_months(dates) else 1
         fits = [name for name, size in _DAYS.items() if shortest <= size >= days / _MOST_BARS]
         return [name for name in fits if name != "year" or days > 2 * _DAYS[name]] or ["year"]
 

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from newsloom.analysis.guessing import wilson
+from newsloom.analysis.timeline import name_only_months
 from newsloom.arrays import Ints
-from newsloom.corpus.cells.strays import stray_dates
+from newsloom.corpus.cells.strays import without_strays
 
 _PERIODS = {"D": 1, "W": 7, "M": 30.4, "Q": 91.3, "Y": 365.25}
 
@@ -15,11 +16,10 @@ def periods(dates: pd.Series) -> tuple[Ints, pd.DatetimeIndex]:
 
     A blank or stray date is in no period, and gets -1.
     """
-    dates = dates.mask(stray_dates(dates))
+    dates = without_strays(dates)
     days = (dates.max() - dates.min()).days + 1
     most = np.clip(dates.count() // 40, 8, 60)
-    # Dates that name only a month must not leave the days between as gaps.
-    shortest = 30 if (dates.dropna().dt.day == 1).all() else 1
+    shortest = 30 if name_only_months(dates) else 1
     fits = (name for name, size in _PERIODS.items() if size >= shortest and days / size <= most)
     own = pd.PeriodIndex(dates.dt.to_period(next(fits, "Y")))
     every = pd.period_range(own.min(), own.max())

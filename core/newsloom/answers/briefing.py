@@ -14,6 +14,7 @@ from newsloom.answers import filters
 from newsloom.answers.digest import Digest
 from newsloom.answers.selection import Selection
 from newsloom.corpus.report import counted
+from newsloom.corpus.table import storable
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -134,4 +135,4 @@ class Briefing:
 
     @notes.setter
     def notes(self, text: str) -> None:
-        self._edits.set(_NOTES, text.encode(errors="replace").decode().strip())
+        self._edits.set(_NOTES, storable(text).strip())

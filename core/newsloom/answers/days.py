@@ -3,8 +3,9 @@
 import pandas as pd
 from babel.dates import format_interval
 
+from newsloom.analysis.timeline import name_only_months
 from newsloom.arrays import Bools
-from newsloom.corpus.cells.strays import stray_dates
+from newsloom.corpus.cells.strays import without_strays
 from newsloom.corpus.report import counted
 
 
@@ -12,9 +13,9 @@ class Days:
     """`dates` has each article's date. A stray one, such as a mistyped year, counts as none."""
 
     def __init__(self, articles: pd.DataFrame) -> None:
-        self.dates: pd.Series = articles["date"].mask(stray_dates(articles["date"]))
+        self.dates: pd.Series = without_strays(articles["date"])
         self.days: pd.Series = self.dates.dt.normalize()
-        self._monthly = bool((self.days.dropna().dt.day == 1).all() and self.days.nunique() > 1)
+        self._monthly = name_only_months(self.dates)
 
     def span(self, first: pd.Timestamp, last: pd.Timestamp | None = None) -> str:
         """Such as "2 – 9 Mar 1987", or in months if the dates name only months. "" for no date."""

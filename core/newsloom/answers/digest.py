@@ -11,7 +11,7 @@ from newsloom.analysis.words import FEWEST_RISING, distinctive_words
 from newsloom.answers import filters
 from newsloom.answers.selection import Selection
 from newsloom.answers.stories.naming import HEADLINE
-from newsloom.arrays import Bools, Ints
+from newsloom.arrays import Bools, Ints, one_of_each
 from newsloom.corpus.articles import full_texts, headlines
 from newsloom.errors import NewsloomError
 from newsloom.models.weighting import holders
@@ -134,7 +134,8 @@ class Digest:
         """Those whose share of the articles grew most surely, less the rising names' own words."""
         run, language = self._run, self._run.counter.tokenizer.language
         news = ~self._answers.stories.routine  # A day of earnings tables would make "net" rise.
-        rows = [self._once(np.flatnonzero(own & news)) for own in (self._now.mask, self._before)]
+        periods = (self._now.mask, self._before)
+        rows = [one_of_each(np.flatnonzero(own & news), run.copy_of) for own in periods]
         counts = run.counts_of(rows[0])
         now, before = holders(counts), holders(run.counts_of(rows[1]))
         shares = np.where(
@@ -159,9 +160,6 @@ class Digest:
         """`before`, scaled to as many articles as the period has."""
         usual = rising["before"] * self.articles / max(self._before.sum(), 1)
         return rising.assign(usual=usual.round().astype("int64"))
-
-    def _once(self, rows: Ints) -> Ints:
-        return rows[~pd.Index(self._run.copy_of[rows]).duplicated()]
 
     @cached_property
     def watchlist(self) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """Choosing articles by their date or by a column. Typed text is never a pattern."""
 
-import operator
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -11,14 +10,14 @@ import pandas as pd
 
 from newsloom.arrays import Bools
 from newsloom.corpus.articles import LABEL_COLUMNS, extra_columns
-from newsloom.corpus.cells.strays import stray_dates
+from newsloom.corpus.cells.labels import COMPARISONS
+from newsloom.corpus.cells.strays import without_strays
 from newsloom.errors import NewsloomError
 from newsloom.text.search.index import WordIndex
 from newsloom.text.search.query import Term, comparable
 
 Day = date | str | None
 
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _DATE_WORDS = {"since": ">=", "until": "<=", "after": ">", "before": "<"}
 _PERIOD = re.compile(r"([0-9]{4})(?:[-/]([0-9]{1,2})(?:[-/]([0-9]{1,2}))?)?")
 
@@ -62,7 +61,7 @@ def columns(articles: pd.DataFrame) -> list[str]:
 
 def latest(articles: pd.DataFrame, days: int) -> Bools:
     """The articles of the last so many days that the news covers."""
-    dates = articles["date"].mask(stray_dates(articles["date"])).dt.normalize()
+    dates = without_strays(articles["date"]).dt.normalize()
     return np.asarray(dates > dates.max() - pd.Timedelta(days=days))
 
 
@@ -92,11 +91,11 @@ def meeting(articles: pd.DataFrame, column: str, term: Term) -> Bools:
         return _dated(articles, _DATE_WORDS.get(column, sign), typed)
     codes, values = pd.factorize(articles[column])
     met = np.zeros(len(values) + 1, bool)  # The last is for blank cells.
-    if sign in _COMPARISONS:
+    if sign in COMPARISONS:
         numbers = pd.to_numeric(pd.Series([*values, typed]).str.replace(",", ""), errors="coerce")
         if pd.isna(numbers.iloc[-1]) or numbers.count() == 1:
             raise NewsloomError(f"{column}{sign}{typed} compares what are not numbers.")
-        met[:-1] = _COMPARISONS[sign](numbers.iloc[:-1], numbers.iloc[-1])
+        met[:-1] = COMPARISONS[sign](numbers.iloc[:-1], numbers.iloc[-1])
     elif sign == "=" or (column == "id" and not term.phrase.open_end):
         wanted = comparable(typed)
         met[:-1] = [comparable(value) == wanted for value in values.tolist()]
@@ -109,10 +108,8 @@ def _dated(articles: pd.DataFrame, sign: str, typed: str) -> Bools:
     days = _days(articles)
     if np.isnat(days).all():
         raise NewsloomError("The search asks for a date, and these articles have none.")
-    if sign in _COMPARISONS:
-        return np.asarray(
-            _COMPARISONS[sign](days, np.datetime64(_span(typed)[sign in (">", "<=")]))
-        )
+    if sign in COMPARISONS:
+        return np.asarray(COMPARISONS[sign](days, np.datetime64(_span(typed)[sign in (">", "<=")])))
     start, dots, end = typed.partition("..")
     first = _span(start)[0] if start else date.min
     last = _span(end if dots else start)[1] if end or not dots else date.max

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from newsloom.arrays import Bools, Ints
+from newsloom.arrays import Bools, Ints, one_of_each
 from newsloom.corpus.articles import POLARITIES
 from newsloom.runs.run import Run
 from newsloom.storage.labels import Kind, Labels
@@ -62,9 +62,7 @@ def one_for_each_group(run: Run, chosen: Bools, priority: Ints | None = None) ->
     rows = np.flatnonzero(chosen)
     if priority is not None:
         rows = rows[np.argsort(-priority[rows], kind="stable")]
-    firsts = np.full(len(chosen), len(rows))
-    np.minimum.at(firsts, run.copy_of[rows], np.arange(len(rows)))
-    return np.sort(rows[firsts[firsts < len(rows)]])
+    return np.sort(one_of_each(rows, run.copy_of))
 
 
 def _numbered(labels: pd.Series, classes: list[str]) -> Ints:

@@ -11,7 +11,7 @@ import pandas as pd
 from newsloom.analysis.timeline import Calendar
 from newsloom.answers import filters, tables
 from newsloom.answers.colours import column_colours, topic_colours
-from newsloom.arrays import Bools, Floats, Ints
+from newsloom.arrays import Bools, Floats, Ints, one_of_each
 from newsloom.charts.style import CATEGORIES
 from newsloom.errors import NewsloomError, check_choice
 from newsloom.text.search.excerpts import excerpt, pieces
@@ -107,10 +107,9 @@ class Selected:
         dates = self._run.stored_articles["date"].to_numpy()
         values = pd.Series((dates if order in ("newest", "oldest") else self.tones)[self.rows])
         ordered = values.sort_values(ascending=order in ("oldest", "worst"), kind="stable")
-        rows = self.rows[ordered.index]
-        groups = self._run.copy_of[rows]
-        first = ~pd.Index(groups).duplicated()
-        return pd.Series(np.bincount(groups)[groups[first]], rows[first])
+        copy_of = self._run.copy_of
+        rows = one_of_each(self.rows[ordered.index], copy_of)
+        return pd.Series(np.bincount(copy_of[self.rows])[copy_of[rows]], rows)
 
     def extremes(self, count: int) -> tuple[pd.Series, pd.Series]:
         """The most negative and the most positive of `listed`.
@@ -163,12 +162,10 @@ class Selected:
     def usual_period(self) -> str:
         return Calendar.over(self._span).period
 
-    def timeline(
-        self, period: str | None = None, by: str | None = None, most: int = _CHARTED
-    ) -> pd.DataFrame:
+    def timeline(self, period: str | None = None, by: str | None = None) -> pd.DataFrame:
         """The `articles` and mean `tone` of each period, from its `first` day to its `last`.
 
-        With `by`, as in `breakdown`, these come for the `key` and `name` of each of the `most`
+        With `by`, as in `breakdown`, these come for the `key` and `name` of each of the five
         largest groups, and then for the rest, which has no key.
         `attrs["period"]` is the period that was used.
         """
@@ -178,7 +175,7 @@ class Selected:
         if by is None:
             table = calendar.table(dates.iloc[self.rows], self.tones[self.rows])
         else:
-            members, largest = self._members(by), self.breakdown(by).head(most)
+            members, largest = self._members(by), self.breakdown(by).head(_CHARTED)
             groups = [members[members["key"] == key] for key in largest["key"]]
             rest = np.setdiff1d(self.rows, members["row"][members["key"].isin(largest["key"])])
             groups.append(pd.DataFrame({"row": rest, "tone": self.tones[rest]}))

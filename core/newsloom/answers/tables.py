@@ -7,7 +7,7 @@ import pandas as pd
 
 from newsloom.analysis import trends
 from newsloom.analysis.words import distinctive_words
-from newsloom.arrays import Ints
+from newsloom.arrays import Ints, one_of_each
 from newsloom.corpus.articles import LABEL_COLUMNS, extra_columns
 from newsloom.corpus.table import unique_names
 from newsloom.models.weighting import holders
@@ -76,9 +76,9 @@ def marking_words(run: Run, rows: Ints, count: int = 12) -> pd.DataFrame:
 def label_mix(answers: "Answers", rows: Ints, kind: Kind | None = None) -> pd.DataFrame:
     """How many of these articles have each label, and how many of the others are guessed to."""
     run, kind = answers.run, answers.guessing.labels(kind).kind
-    labels = run.articles[LABEL_COLUMNS[kind]].iloc[rows]
-    labels = labels.iloc[np.argsort(labels.isna().to_numpy(), kind="stable")]
-    labels = labels[~pd.Index(run.copy_of[labels.index]).duplicated()]
+    labels = run.articles[LABEL_COLUMNS[kind]]
+    labelled_first = rows[np.argsort(labels.isna().to_numpy()[rows], kind="stable")]
+    labels = labels.iloc[one_of_each(labelled_first, run.copy_of)]
     counts = {"labelled": labels.value_counts()}
     unlabelled = labels.index[labels.isna()]
     if kind == "polarity":

@@ -11,9 +11,10 @@ import pandas as pd
 from newsloom.analysis import guessing, tone
 from newsloom.answers.guesses import Evidence
 from newsloom.answers.tone_words import ToneWords
-from newsloom.arrays import Bools, Floats, Ints, unit_rows
+from newsloom.arrays import Bools, Floats, Ints
 from newsloom.cached import Cached
 from newsloom.corpus.articles import POLARITIES
+from newsloom.corpus.table import storable
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
@@ -84,10 +85,8 @@ class Tone:
 
     def probabilities_of(self, texts: Sequence[str]) -> Floats:
         """`probabilities` for texts from outside the project. A first line is a headline."""
-        run, texts = self._run, [text.encode(errors="replace").decode() for text in texts]
-        stream = run.counter.tokens(texts)
-        counts = run.counter.vocabulary.counts(stream)
-        codes = unit_rows(run.encoder.encode(run.counter.for_models(counts)))
+        run, texts = self._run, [storable(text) for text in texts]
+        stream, counts, codes = run.read(texts)
         leans = self.words.leans_of(texts, counts, codes)
         if (guesses := self._answers.guessing.guesses("polarity")) is None:
             return tone.unaided(leans)

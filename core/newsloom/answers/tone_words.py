@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.answers.tone_reading import Reading
-from newsloom.arrays import Floats, Ints, Sparse, top_indices
+from newsloom.arrays import Floats, Ints, Sparse, top_positive
 from newsloom.cached import Cached
 from newsloom.corpus.articles import full_texts, in_batches
 from newsloom.errors import NewsloomError, check_choice
@@ -195,7 +195,7 @@ class ToneWords:
         weights = weights * (holders >= _FEWEST_HOLDERS_SHOWN)
         columns: list[int] = []
         for side in (weights, -weights):
-            best = (own for own in top_indices(side, 20 * count).tolist() if side[own] > 0)
+            best = top_positive(side, 20 * count).tolist()
             columns += [own for own in best if not self._is_listed(run.words[own])][:count]
         words = [run.words[column] for column in columns]
         table = {"word": words, "weight": weights[columns], "articles": holders[columns]}

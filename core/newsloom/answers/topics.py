@@ -11,7 +11,7 @@ import pandas as pd
 from newsloom.analysis.profiles import FitTest
 from newsloom.answers.topic_division import Division, Topic
 from newsloom.answers.topic_names import TopicNames
-from newsloom.arrays import Ints, Sparse, top_indices
+from newsloom.arrays import Ints, Sparse, top_indices, top_positive
 from newsloom.cached import Cached
 from newsloom.corpus.articles import headlines
 from newsloom.models.weighting import tfidf
@@ -78,10 +78,8 @@ class Topics:
     @property
     def sizes(self) -> Ints:
         """Articles in each topic, with copies counted once."""
-        division = self.division
-        return np.bincount(division.numbers[self.run.distinct] + 1, None, len(division.shown) + 1)[
-            1:
-        ]
+        numbers = self.numbers[self.run.distinct]
+        return np.bincount(numbers[numbers >= 0], minlength=len(self.division.shown))
 
     @property
     def given(self) -> dict[int, str]:
@@ -165,7 +163,7 @@ class Topics:
         if found := self._naming.phrases(topic.rows):
             return found
         words = self.division.profile(topic)
-        return [self.run.words[i] for i in top_indices(words, 3) if words[i]] or ["no articles"]
+        return [self.run.words[i] for i in top_positive(words, 3)] or ["no articles"]
 
     def _typical(self, number: int) -> int:
         """Of the articles nearest to the topic's words, the one whose headline has most of them."""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from newsloom.analysis import leanings, trends
 from newsloom.analysis.words import coherence
-from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, unit_rows
+from newsloom.arrays import Bools, Floats, Ints, Sparse, top_indices, top_positive, unit_rows
 from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
 from newsloom.models.helmholtz.topic_model import RELEVANCE, relevance
@@ -182,7 +182,7 @@ class UnitLayer(ABC):
         return self._strongest(np.bincount(words, drops, articles.shape[1]) / len(rows), count)
 
     def _strongest(self, effect: Floats, count: int) -> pd.DataFrame:
-        best = top_indices(effect, min(count, int((effect > 0).sum())))
+        best = top_positive(effect, count)
         return pd.DataFrame(
             {"word": [self.run.words[i] for i in best], "effect": effect[best]}, best
         )
@@ -275,8 +275,7 @@ class UnitLayer(ABC):
         return pd.DataFrame(table | {"value": values[units]})
 
     def _highest(self, values: Floats) -> pd.DataFrame:
-        best = top_indices(values, _LINKED)
-        return self.listed(values, best[values[best] > 0])
+        return self.listed(values, top_positive(values, _LINKED))
 
     def feeders(self, unit: int, low_end: bool = False) -> pd.DataFrame:
         """The lower units that drive this one most, as `listed`. Empty where it reads words."""

@@ -65,7 +65,7 @@ def _cells(values: Floats, left: float, top: float, height: float) -> str:
     return "".join(cells)
 
 
-def points(places: Floats, topics: Ints, headlines: Sequence[str], height: int = 390) -> Figure:
+def points(places: Floats, topics: Ints, headlines: Sequence[str]) -> Figure:
     trace = {
         "type": "scatter",
         "mode": "markers",
@@ -75,4 +75,4 @@ def points(places: Floats, topics: Ints, headlines: Sequence[str], height: int =
         "hovertext": [literal(each) for each in headlines],
         "hoverinfo": "text",
     }
-    return framed([trace], height, xaxis={"visible": False}, yaxis={"visible": False})
+    return framed([trace], 390, xaxis={"visible": False}, yaxis={"visible": False})

@@ -12,6 +12,7 @@ from newsloom.charts import style
 from newsloom.charts.style import ACCENT, FAINT, GREY, SECOND, framed, literal, shortened
 
 Trace = dict[str, Any]
+_EACH_SIDE = 10  # rows in a chart of leanings
 
 
 def curves(points: pd.DataFrame, unit: str, height: int = 190) -> Figure:
@@ -64,13 +65,13 @@ def _bars(values: pd.Series, name: str, **more: Any) -> Trace:
     return {"type": "bar", "name": literal(name), "hovertemplate": "%{x:.3g}", **rows, **more}
 
 
-def word_bars(words: pd.DataFrame, name: str, baseline: str, shares: bool = False) -> Figure:
+def word_bars(words: pd.DataFrame, name: str, baseline: str) -> Figure:
     """Each `word`'s `probability`, with a thin bar for its `baseline`."""
     traces = [
         _bars(words["probability"], name, marker={"color": ACCENT}),
         _bars(words["baseline"], baseline, marker={"color": SECOND}, width=0.25),
     ]
-    xaxis = {"tickformat": ".0%" if shares else ".2~%", "showgrid": True}
+    xaxis = {"tickformat": ".2~%", "showgrid": True}
     yaxis = _rows_axis(words["word"].tolist())
     return framed(traces, 70 + 22 * len(words), barmode="overlay", xaxis=xaxis, yaxis=yaxis)
 
@@ -110,17 +111,16 @@ def label_bars(mix: pd.DataFrame, palette: Mapping[str, str]) -> Figure:
     )
 
 
-def histogram(values: Floats, title: str, mark: float | None = None) -> Figure:
+def histogram(values: Floats, title: str) -> Figure:
     counts, edges = np.histogram(values[np.isfinite(values)], bins=40)
     bars = {"x": (edges[1:] + edges[:-1]) / 2, "y": counts, "marker": {"color": ACCENT}}
-    figure = framed(
+    return framed(
         [{"type": "bar", "hovertemplate": "%{y:,} articles<extra></extra>", **bars}],
         220,
         bargap=0.05,
         xaxis={"title": {"text": title, "font": {"size": 12}}},
         yaxis={"title": {"text": "articles", "font": {"size": 12}}},
     )
-    return figure if mark is None else figure.add_vline(mark, line={"color": SECOND, "width": 3})
 
 
 def intervals(
@@ -156,11 +156,10 @@ def leanings(
     name: str,
     sides: tuple[str, str],
     palette: Mapping[str, str],
-    each_side: int = 10,
 ) -> Figure:
     """The rows that lean most surely each way. Those whose interval reaches zero are grey."""
     table = pd.concat(
-        [table[table["z"] > 0].head(each_side), table[table["z"] < 0].tail(each_side)]
+        [table[table["z"] > 0].head(_EACH_SIDE), table[table["z"] < 0].tail(_EACH_SIDE)]
     )
     first, second = palette.get(sides[0], ACCENT), palette.get(sides[1], SECOND)
     colours = np.where(table["clear"], np.where(table["lean"] > 0, first, second), GREY)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from newsloom.arrays import first_of_each_group
 from newsloom.corpus import limits
 from newsloom.corpus.articles import (
     CORE_COLUMNS,
@@ -228,10 +229,9 @@ def _count_copies(
     articles: pd.DataFrame, ids: list[str], parts: list[tuple[Table, pd.DataFrame]], report: Report
 ) -> None:
     """Count the distinct texts as written, and find the first copies and what they copy."""
-    groups = np.fromiter(map(hash, _as_written(articles)), np.int64, len(articles))
-    _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
-    report.distinct = len(first)
-    copies = np.flatnonzero(first[group_of] != np.arange(len(groups)))[:MAX_LISTED]
+    first = first_of_each_group(np.fromiter(map(hash, _as_written(articles)), np.int64))
+    copies = np.flatnonzero(first != np.arange(len(first)))
+    report.distinct = len(first) - len(copies)
     if not len(copies):
         return
     # An article came from the first of the rows that were given its id.
@@ -244,4 +244,4 @@ def _count_copies(
         where = table.place(int(rows[origins[article]]))
         return where if table.files or len(parts) == 1 else f"{table.name} {where}"
 
-    report.copy_examples = [(place(copy), place(first[group_of[copy]])) for copy in copies]
+    report.copy_examples = [(place(copy), place(first[copy])) for copy in copies[:MAX_LISTED]]

@@ -16,12 +16,12 @@ from newsloom.answers.days import Days
 from newsloom.answers.stories import finding
 from newsloom.answers.topic_division import standing_edits
 from newsloom.answers.topics import EDITS as TOPIC_EDITS
-from newsloom.arrays import Ints
+from newsloom.arrays import Ints, first_of_each_group
 from newsloom.corpus.articles import FullTexts
 from newsloom.export.unpacking import MEMBER
 from newsloom.models.weighting import holders
 from newsloom.runs.models import Models
-from newsloom.runs.results import Batch, Results, first_of_each_group
+from newsloom.runs.results import Batch, Results
 from newsloom.runs.run import Run
 from newsloom.runs.word_counter import PAIR_COLUMNS
 from newsloom.storage import files, layout, matching

@@ -6,9 +6,9 @@ from copy import deepcopy
 import numpy as np
 from scipy import sparse
 
-from newsloom.arrays import Floats, Ints, Sparse, top_indices
+from newsloom.arrays import Floats, Ints, Sparse, top_indices, top_positive
 from newsloom.charts.network import Column, Diagram, Links
-from newsloom.lessons.material import Material, strongest
+from newsloom.lessons.material import Material
 from newsloom.lessons.stepper import SHOWN_WORDS, UNIT_WORDS, Scene, Stepper, signed, unit_column
 from newsloom.models.rbm.estimator import RBMEncoder
 from newsloom.models.rbm.rbm import RBM, Chain
@@ -60,7 +60,7 @@ class ContrastiveLesson(Stepper):
 
     def _article(self, marked: int | None = None) -> tuple[Floats, Ints, Column]:
         x = _flat(self.trainer.data[self._row])
-        shown = strongest(x, len(x))[:SHOWN_WORDS]
+        shown = top_positive(x, len(x))[:SHOWN_WORDS]
         return x, shown, self._word_column("Article x", shown, x, int(not self._binary), marked)
 
     def _glance(self) -> Scene:
@@ -105,8 +105,8 @@ class ContrastiveLesson(Stepper):
         j = int(chain.hidden[0].argmax())
         i = int(shown[gradient[shown, j].argmax()])
         likeliest, half = drawn * (1 + chain.expected[0] / 100), SHOWN_WORDS // 2
-        own = strongest(likeliest * (x > 0), half)
-        others = np.append(own, strongest(likeliest * (x == 0), SHOWN_WORDS))  # and the invented
+        own = top_positive(likeliest * (x > 0), half)
+        others = np.append(own, top_positive(likeliest * (x == 0), SHOWN_WORDS))  # and the invented
         returned = np.append(others[others != i][: SHOWN_WORDS - 1], i)
         up, down = rbm.weights[shown], rbm.weights[returned]
 

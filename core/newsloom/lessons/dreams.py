@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from newsloom.answers.units import RBMUnits
-from newsloom.arrays import Floats, Ints, top_indices
+from newsloom.arrays import Floats, Ints, top_indices, top_positive
 from newsloom.charts.network import Column, Diagram, Links, Node
-from newsloom.lessons.material import strongest
 from newsloom.lessons.stepper import SHOWN_WORDS
 from newsloom.lessons.trained import Trained
 from newsloom.models.helmholtz.topic_model import relevance
@@ -75,7 +74,7 @@ class Dreamer(ABC):
         drawn = self._draw(switched[:1], np.random.default_rng(seed))
         cue = self._cue(drawn, np.maximum(own - resting, 0)) * trained.idf
         cosines = trained.vectors @ (cue / (np.linalg.norm(cue) or 1))
-        best, commonest = int(cosines.argmax()), strongest(drawn, _DREAMT_WORDS)
+        best, commonest = int(cosines.argmax()), top_positive(drawn, _DREAMT_WORDS)
         return Dream(
             diagram,
             dict(zip(trained.spelt(commonest), map(int, drawn[commonest]), strict=True)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from newsloom.arrays import Floats, Ints, Sparse, top_indices
+from newsloom.arrays import Ints, Sparse
 from newsloom.corpus.articles import full_texts, headlines
 from newsloom.corpus.sample import sample_records
 from newsloom.errors import NewsloomError
@@ -68,9 +68,3 @@ def _check_enough(articles: int) -> None:
             f"The lessons need {FEWEST_ARTICLES} different articles that share some words, and "
             f"this project has {articles}. Add more, or choose the built-in sample."
         )
-
-
-def strongest(values: Floats, count: int) -> Ints:
-    """The positions of the largest values, leaving out zeros."""
-    best = top_indices(values, count)
-    return best[values[best] > 0]

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
 from newsloom.analysis.layout import quick_layout
-from newsloom.arrays import Floats, Ints, top_indices, unit_rows
-from newsloom.lessons.material import strongest
+from newsloom.arrays import Floats, Ints, top_indices, top_positive, unit_rows
 from newsloom.lessons.trained import Trained
 from newsloom.models.helmholtz.topic_model import relevance
 from newsloom.models.neighbours import dense_neighbours, sparse_neighbours
@@ -46,7 +45,7 @@ def journey(trained: Trained, row: int) -> Journey:
     out = top_indices(relevance(words, usual), _WORDS_OUT)
     held = trained.vectors[[row]].toarray()[0]
     returned = out[held[out] > 0]
-    rest = [column for column in strongest(held, _WORDS_IN) if column not in returned]
+    rest = [column for column in top_positive(held, _WORDS_IN) if column not in returned]
     shown = np.array([*returned, *rest][:_WORDS_IN], int)
     return Journey(
         tuned,

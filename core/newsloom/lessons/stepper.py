@@ -32,9 +32,9 @@ def curve_table(points: Mapping[int, Mapping[str, float]], steps: int) -> pd.Dat
     return pd.DataFrame(rows, columns=["step", "measure", "value", "steps"])
 
 
-def signed(value: float, digits: int = 2) -> str:
+def signed(value: float) -> str:
     """A number to stand after another in a sum."""
-    return f"{value:+.{digits}f}"
+    return f"{value:+.2f}"
 
 
 def unit_column(

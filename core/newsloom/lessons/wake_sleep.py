@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from newsloom.arrays import Floats, Ints, top_indices
+from newsloom.arrays import Floats, Ints, top_indices, top_positive
 from newsloom.charts.network import Column, Diagram, Links
-from newsloom.lessons.material import Material, strongest
+from newsloom.lessons.material import Material
 from newsloom.lessons.stepper import SHOWN_WORDS, UNIT_WORDS, Scene, Stepper, signed, unit_column
 from newsloom.models.helmholtz.estimator import HelmholtzMachine
 from newsloom.models.helmholtz.topic_model import TopicModel
@@ -78,7 +78,7 @@ class WakeSleepLesson(Stepper):
 
     def _article(self, marked: int | None = None) -> tuple[Floats, Ints, Column]:
         n = self.trainer.inputs[self._row].toarray()[0]
-        shown = strongest(n, len(n))[:SHOWN_WORDS]
+        shown = top_positive(n, len(n))[:SHOWN_WORDS]
         return n, shown, self._word_column("Article n", shown, n, marked=marked)
 
     def _glance(self) -> Scene:
@@ -196,7 +196,7 @@ class WakeSleepLesson(Stepper):
         errors = np.abs(dreamt.states - dreamt.recognised)
         row = int(np.where(caused, errors.max(axis=1), -1).argmax())
         n, q, z = dreamt.counts[row].toarray()[0], dreamt.recognised[row], dreamt.states[row]
-        shown, j = strongest(n, SHOWN_WORDS), int(errors[row].argmax())
+        shown, j = top_positive(n, SHOWN_WORDS), int(errors[row].argmax())
         mean = before.recognition_gradient(dreamt)[0].dense()[:, j]
         i = int(max(shown, key=lambda word: mean[word] * (z[j] - q[j]), default=0))
         expected = before.expected_counts(z[None])[0]

@@ -30,9 +30,8 @@ class RunFolder:
     def settings(self) -> Settings:
         with loading(self.folder / "request.json"):
             stored = read_json(self.folder / "request.json")["settings"]
-            return Settings(
-                **({"rule": "plain", "sparsity": 0.0} | stored)
-            )  # as version 0.1 trained
+            unsaid = {"rule": "plain", "sparsity": 0.0}  # by a run of format 1
+            return Settings(**(unsaid | stored))
 
     @property
     def created(self) -> str:

@@ -208,9 +208,3 @@ def first_positions(among: pd.Series, wanted: Ints) -> Ints:
     firsts = np.flatnonzero(~among.duplicated())
     found = pd.Index(among.to_numpy()[firsts]).get_indexer(pd.Index(wanted))
     return np.asarray(np.append(firsts, -1)[found])
-
-
-def first_of_each_group(groups: Ints) -> Ints:
-    """For each member of a group, the index of the group's first member."""
-    _, first, group = np.unique(groups, return_index=True, return_inverse=True)
-    return np.asarray(first[group])

@@ -4,6 +4,7 @@ Every array has a row for each of those articles, and is loaded when it is first
 never writes: articles whose results are not stored yet go through the models in memory.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,16 +12,17 @@ import numpy as np
 import pandas as pd
 
 from newsloom.analysis import layout
-from newsloom.arrays import Bools, Floats, Ints, Sparse, unit_rows
+from newsloom.arrays import Bools, Floats, Ints, Sparse, first_of_each_group, unit_rows
 from newsloom.cached import Cached
 from newsloom.errors import NewsloomError
 from newsloom.models.weighting import holders, inverse_frequencies, tfidf
 from newsloom.runs.folder import RunFolder
 from newsloom.runs.models import Models
-from newsloom.runs.results import Results, first_of_each_group, first_positions
+from newsloom.runs.results import Results, first_positions
 from newsloom.runs.word_counter import PAIR_COLUMNS, WordCounter
 from newsloom.storage.files import loading, read_table
 from newsloom.storage.store import Store
+from newsloom.text.tokenize.stream import TokenStream
 
 if TYPE_CHECKING:
     from newsloom.models.helmholtz.topic_model import TopicModel
@@ -191,6 +193,12 @@ class Run:
     def tfidf(self) -> Sparse:
         """Sublinear TF-IDF over all of `words`, each row at length one."""
         return tfidf(self.counts, self.idf)
+
+    def read(self, texts: Sequence[str]) -> tuple[TokenStream, Sparse, Floats]:
+        """The tokens, counts and unit codes of texts from outside the project."""
+        stream = self.counter.tokens(texts)
+        counts = self.counter.vocabulary.counts(stream)
+        return stream, counts, unit_rows(self.encoder.encode(self.counter.for_models(counts)))
 
     def pairs_of(self, rows: Ints) -> Sparse:
         """Some articles' hashed counts of adjacent words."""

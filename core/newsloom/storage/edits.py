@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from newsloom.corpus.table import storable
 from newsloom.errors import NewsloomError
 from newsloom.storage.database import Database
 
@@ -12,7 +13,7 @@ WORD_LISTS = ("stop_words", "keep_words", "restored_passages")
 
 def checked_name(name: str) -> str:
     """A name or label as typed, on one line."""
-    name = " ".join(name.encode(errors="replace").decode().split())
+    name = " ".join(storable(name).split())
     if len(name) > LONGEST_NAME:
         raise NewsloomError(f"That is {len(name):,} characters long. Use {LONGEST_NAME} at most.")
     return name

@@ -201,17 +201,10 @@ def open_table(path: Path) -> Iterator[pq.ParquetFile]:
         yield pq.ParquetFile(file, page_checksum_verification=True)
 
 
-def read_table(*paths: Path) -> pd.DataFrame:
-    """The rows of one or more Parquet files, in order."""
-    parts = []
-    for path in paths:
-        with open_table(path) as file:
-            parts.append(file.read())
-    with loading(paths[0].parent):
-        arrow = pa.concat_tables(parts, promote_options="permissive")
+def read_table(path: Path) -> pd.DataFrame:
+    with open_table(path) as file:
         # In one chunk, or taking a few rows would copy a whole column each time.
-        table: pd.DataFrame = arrow.combine_chunks().to_pandas()
-    del parts, arrow
+        table: pd.DataFrame = file.read().combine_chunks().to_pandas()
     give_back()
     return table
 

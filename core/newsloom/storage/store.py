@@ -99,10 +99,6 @@ class Store:
     def name(self) -> str:
         return str(self._about()["name"])
 
-    @property
-    def created(self) -> str:
-        return str(self._about()["created"])
-
     def rename(self, name: str) -> None:
         if not (name := checked_name(name)):
             raise NewsloomError("A project needs a name. Type one.")

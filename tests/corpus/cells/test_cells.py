@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from newsloom.corpus.cells.clean import clean_column, clean_text
 from newsloom.corpus.cells.dates import parse_dates
-from newsloom.corpus.cells.labels import load_labels, normalise_labels, parse_label_map, to_polarity
+from newsloom.corpus.cells.label_spellings import to_polarity
+from newsloom.corpus.cells.labels import load_labels, normalise_labels, parse_label_map
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.read import add_labels
 from newsloom.corpus.sources import Upload

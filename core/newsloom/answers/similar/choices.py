@@ -13,6 +13,8 @@ from newsloom.corpus.articles import headlines
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
 
+_MOST_VALUES = 2000
+
 
 class Choices:
     def __init__(self, answers: "Answers") -> None:
@@ -40,8 +42,8 @@ class Choices:
         """The columns to filter by."""
         return filters.columns(self._run.articles)
 
-    def values(self, column: str, most: int = 2000) -> list[str]:
-        return list(self._run.articles[column].value_counts().index[:most])
+    def values(self, column: str) -> list[str]:
+        return list(self._run.articles[column].value_counts().index[:_MOST_VALUES])
 
     def among(
         self,

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from newsloom.analysis.ranking import only_words
-from newsloom.arrays import Floats, Ints, Sparse, unit_rows
+from newsloom.arrays import Floats, Ints, Sparse
 from newsloom.corpus.articles import full_texts
+from newsloom.corpus.table import storable
 from newsloom.errors import NewsloomError
 from newsloom.models.weighting import tfidf, with_values
 from newsloom.runs.run import Run
@@ -46,10 +47,8 @@ class Query:
             raise NewsloomError(
                 f"Give some text to search with, up to {LONGEST_QUERY:,} characters."
             )
-        counter, texts = run.counter, [text.encode(errors="replace").decode()]
-        stream = counter.tokens(texts)
-        counts = counter.vocabulary.counts(stream)
-        codes = unit_rows(run.encoder.encode(counter.for_models(counts)))
+        counter, texts = run.counter, [storable(text)]
+        stream, counts, codes = run.read(texts)
         held = only_words(counts, ~run.gone_words)
         unseen = max(len(np.unique(stream.ids[stream.content[stream.ids]])) - held.nnz, 0)
         values = (1 + np.log(held.data)) * run.idf[held.indices]

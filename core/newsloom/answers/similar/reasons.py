@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from newsloom.answers.similar.query import Query
-from newsloom.arrays import Ints, top_indices
+from newsloom.arrays import Ints, top_indices, top_positive
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
@@ -38,7 +38,7 @@ class Explainer:
         shared = both[top_indices(weights[weights > 0], _MOST_SHARED)]
         differing = alone[top_indices(own.data[weights == 0], _MOST_DIFFERING)]
         adds = run.unit_codes[row] * query.unit_codes.mean(axis=0)
-        for unit in top_indices(adds, min(_UNITS_TRIED, int((adds > 0).sum()))).tolist():
+        for unit in top_positive(adds, _UNITS_TRIED).tolist():
             usual = self._words_of(unit, bool(run.unit_codes[row, unit] < 0))
             # A unit answers to several subjects, and these two may share none of them.
             if len(words := [run.words[word] for word in usual if word in both]) >= 2:

@@ -35,8 +35,8 @@ _CDATA = re.compile(r"<!\[CDATA\[(.*)\]\]>", re.DOTALL)
 _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
 # Some feeds turn an entity's "&" into a space: "Iraq #39;s". "Ranked #39; then" is no entity.
 _MAIMED_ENTITY = r" (#3[469];\w|quot;)"
-_CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
+COLOUR_CODE = r"\x1b\[[0-9;]*m"
 # How news APIs mark a text that they have cut short.
 _CUT_SHORT = r" ?\[\+?\d+ (?:chars|characters|symbols)\]$"
 # Bytes as Python prints them, which scrapers save by mistake.
@@ -44,7 +44,7 @@ _PRINTED_BYTES = re.compile(r"""b(['"])((?:(?!\1)[ -\[\]-~]|\\[\\'"nrt]|\\x[0-9a
 _BULLETS = "・•"
 _TAG_START = rf"<[/!?]|<(?i:script|style|{'|'.join(sorted(BLOCK_TAGS | _INLINE_TAGS))})[\s/>]"
 _SUSPECT = (
-    f"{_TAG_START}|&[#A-Za-z0-9]+;|{_MAIMED_ENTITY}|{_CONTROLS}|^[{_BULLETS}]|{_CUT_SHORT}|^b['\"]"
+    f"{_TAG_START}|&[#A-Za-z0-9]+;|{_MAIMED_ENTITY}|{CONTROLS}|^[{_BULLETS}]|{_CUT_SHORT}|^b['\"]"
 )
 _PLACEHOLDER = (
     r"[-‐–—―−－ー*＊.…?？/・　\s]*|(?i:n/?a|nan|null|<na>|#n/a|#(?:value|ref)!|#name\?|\\N)"
@@ -72,7 +72,7 @@ def clean_text(text: str) -> str:
         text = _ENTITY.sub(_character, _without_tags(text))
         if text == before:
             break
-    return re.sub(_CONTROLS, " ", _COLOUR_CODE.sub("", text)).strip().lstrip(_BULLETS).lstrip()
+    return re.sub(CONTROLS, " ", re.sub(COLOUR_CODE, "", text)).strip().lstrip(_BULLETS).lstrip()
 
 
 def clean_column(cells: pd.Series) -> tuple[pd.Series, pd.Series]:

@@ -18,22 +18,11 @@ from newsloom.corpus.sources import Source
 from newsloom.corpus.table import Table
 from newsloom.errors import NewsloomError
 
-__all__ = [
-    "are_scores",
-    "load_labels",
-    "map_labels",
-    "meanings_of",
-    "normalise_labels",
-    "parse_label_map",
-    "to_polarity",
-    "written_labels",
-]
-
 _SIGNS = {
     **{"1": "positive", "+1": "positive", "+": "positive"},
     **{"0": "neutral", "-1": "negative", "-": "negative"},
 }
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISON = re.compile(r"([<>]=?) *([-+]?\d*\.?\d+)")
 
 
@@ -163,7 +152,7 @@ def _mapped(key: str, rules: Mapping[str, str]) -> str | None:
     if re.fullmatch(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", key):
         for rule, label in rules.items():
             match = _COMPARISON.fullmatch(rule)
-            if match and _COMPARISONS[match[1]](float(key.replace(",", ".")), float(match[2])):
+            if match and COMPARISONS[match[1]](float(key.replace(",", ".")), float(match[2])):
                 return label
     return rules.get("*")
 

@@ -31,3 +31,7 @@ def stray_dates(dates: pd.Series) -> Bools:
     last = min((every[at] for at in gaps if every[at] >= high), default=every[-1])
     numbers = days.astype(np.int64)
     return np.asarray(known & ((numbers < first) | (numbers > last)))
+
+
+def without_strays(dates: pd.Series) -> pd.Series:
+    return dates.mask(stray_dates(dates))

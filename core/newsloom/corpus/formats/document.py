@@ -6,11 +6,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from newsloom.corpus.cells.clean import COLOUR_CODE, CONTROLS
 from newsloom.corpus.options import Columns
 
 Record = dict[str, Any]
 Row = list[str]
 
+NAMED_PARTS = Columns("text", "title", None, "date", "id")
+"""For records whose fields a reader has named after their parts."""
+NEEDS_PASSWORD = "It needs a password. Save a copy without one."
 MAX_TITLE_CHARACTERS = 200
 SENTENCE_ENDS = tuple('.!?。！？"”」』)）')
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -18,7 +22,7 @@ FURNITURE = ("nav", "aside", "footer", "figcaption")
 """The HTML tags around what is no part of a story."""
 # Text that was wrapped for a screen or a page has lines of this many characters.
 _WRAPPED = range(50, 133)
-_UNPRINTED = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufeff]")
+_UNPRINTED = re.compile(f"{COLOUR_CODE}|{CONTROLS}|\ufeff")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import threading
 
 from newsloom.corpus import limits
-from newsloom.corpus.formats.document import Document
+from newsloom.corpus.formats.document import NEEDS_PASSWORD, Document
 from newsloom.corpus.formats.plain import read_plain
 from newsloom.corpus.report import some
 from newsloom.errors import NewsloomError
@@ -27,7 +27,7 @@ def read_pdf(name: str, data: bytes) -> Document:
                 limits.check_unpacked(size, len(data), name)
     except pypdfium2.PdfiumError as error:
         if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
-            raise NewsloomError("It needs a password. Save a copy without one.") from None
+            raise NewsloomError(NEEDS_PASSWORD) from None
         raise NewsloomError("It cannot be read as a PDF. Save it again.") from None
     blank = [f"page {number}" for number, page in enumerate(pages, 1) if not page.strip()]
     if len(blank) == len(pages):

@@ -7,7 +7,14 @@ from newsloom.corpus.cells.column_names import is_named
 from newsloom.corpus.encodings import Decoded, decode
 from newsloom.corpus.formats import plain, xml
 from newsloom.corpus.formats.delimited import find_dialect, read_delimited, split_lines
-from newsloom.corpus.formats.document import Document, Found, prose_size, text_lines
+from newsloom.corpus.formats.document import (
+    NAMED_PARTS,
+    NEEDS_PASSWORD,
+    Document,
+    Found,
+    prose_size,
+    text_lines,
+)
 from newsloom.corpus.formats.grid import find_table
 from newsloom.corpus.formats.layouts.choose import split_known
 from newsloom.corpus.formats.layouts.told import split_as_told
@@ -70,7 +77,7 @@ def read_file(file: File, options: ReadOptions) -> Contents:
     """Read a file that is not an archive."""
     name, data, suffix = file.name, file.data, file.suffix
     if data.startswith(_OLD_OFFICE) and _ENCRYPTED_OFFICE in data:
-        raise NewsloomError("It needs a password. Save a copy without one.")
+        raise NewsloomError(NEEDS_PASSWORD)
     if suffix in _WORKBOOKS and data.startswith((b"PK", _OLD_OFFICE)):
         tables, unread = read_workbook(name, data, options)
         return Contents(tables, unread=unread)
@@ -209,7 +216,7 @@ def _split_or_one(document: Document, options: ReadOptions) -> Found:
 
 def _messages(data: bytes, options: ReadOptions) -> Found:
     """Each message is an article, unless it is a delivery of many from a news database."""
-    found = Found([], parts=Columns("text", "title", None, "date", "id"))
+    found = Found([], parts=NAMED_PARTS)
     for document in read_mail(data):
         own = None if _is_one(options) else _split_as_described(document, options)
         own = own or _split_or_one(document, options)

@@ -14,7 +14,7 @@ from python_calamine import (
 
 from newsloom.corpus import limits
 from newsloom.corpus.cells.columns import prose_size
-from newsloom.corpus.formats.document import Row
+from newsloom.corpus.formats.document import NEEDS_PASSWORD, Row
 from newsloom.corpus.formats.grid import find_table
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.report import some
@@ -38,7 +38,7 @@ def read_workbook(name: str, data: bytes, options: ReadOptions) -> tuple[list[Ta
                 wanted = [_find_sheet(sheets, options.sheet)]
             tables = [_read_sheet(book, name, sheet, options.header) for sheet in wanted or sheets]
     except PasswordError:
-        raise NewsloomError("It needs a password. Save a copy without one.") from None
+        raise NewsloomError(NEEDS_PASSWORD) from None
     except CalamineError as error:
         raise NewsloomError(f"It cannot be read as a workbook: {error}.") from None
     if len(tables) > 1:

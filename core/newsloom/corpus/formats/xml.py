@@ -12,9 +12,8 @@ from typing import Any
 from lxml import etree
 
 from newsloom.corpus import limits
-from newsloom.corpus.formats.document import Found, Record, squeezed
+from newsloom.corpus.formats.document import NAMED_PARTS, Found, Record, squeezed
 from newsloom.corpus.formats.web import fragment_lines
-from newsloom.corpus.options import Columns
 from newsloom.errors import NewsloomError
 
 
@@ -113,7 +112,7 @@ def read_known(root: Any) -> Found | None:
         if elements := root.xpath(schema.records):
             records = [_record(element, schema) for element in elements]
             note = f"Read as {schema.name}. Its other tags were left out."
-            return Found(records, [note], Columns("text", "title", None, "date", "id"))
+            return Found(records, [note], NAMED_PARTS)
     if root.xpath("rss/channel|feed[not(*/*)][title]"):
         raise NewsloomError("It is a feed with no items.")
     return None

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from newsloom.corpus.formats.document import Found, Line, Record, prose_size
-from newsloom.corpus.options import Columns
+from newsloom.corpus.formats.document import NAMED_PARTS, Found, Line, Record, prose_size
 from newsloom.corpus.report import counted, some
 
 Test = Callable[[Line], bool]
@@ -124,7 +123,7 @@ def split(lines: list[Line], layout: Layout) -> Found:
             names = ("title", "text", "date", "id", "outlet", "byline", "section")
             records.append({name: getattr(article, name) for name in names} | groups)
 
-    found = Found(records, [layout.note], Columns("text", "title", None, "date", "id"))
+    found = Found(records, [layout.note], NAMED_PARTS)
     if left_out:
         found.notes.append(f"Left out, as no part of an article: {some(left_out)}.")
     prose = prose_size(line for line in lines if ":" not in line.text[:30])
