@@ -50,6 +50,12 @@ def one_of_each(rows: Ints, group_of: Ints) -> Ints:
     return np.asarray(rows[firsts[groups] == places])
 
 
+def membership(groups: Ints, count: int | None = None) -> Sparse:
+    """(groups, members): multiplying by it sums the members' rows for each of `count` groups."""
+    cells = (np.ones(len(groups), np.float32), (groups, np.arange(len(groups))))
+    return sparse.csr_matrix(cells, None if count is None else (count, len(groups)))
+
+
 def in_runs(rows: Ints) -> list[Ints]:
     """Some rows in runs, for work that would otherwise copy all their counts at once."""
     return [rows[start : start + _RUN] for start in range(0, len(rows), _RUN)]

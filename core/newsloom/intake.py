@@ -5,8 +5,9 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from newsloom.corpus.articles import empty_articles, merge_articles
+from newsloom.corpus.articles import empty_articles
 from newsloom.corpus.cells.labels import parse_label_map
+from newsloom.corpus.merging import merge_articles
 from newsloom.corpus.options import ReadOptions
 from newsloom.corpus.read import Reading, add_labels
 from newsloom.corpus.sources import Source, Upload

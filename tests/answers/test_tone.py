@@ -114,7 +114,7 @@ def test_an_article_shows_its_words_and_each_clause_has_a_tone(unlabelled):
         "soars": True,
         "slumps": False,
     }
-    found = tone.at(np.full(4, 500), np.array([0, text.index("Bolt"), 100, MOST_READ]))
+    found = tone.words.at(np.full(4, 500), np.array([0, text.index("Bolt"), 100, MOST_READ]))
     assert np.array_equal(np.sign(found), [1, -1, 0, np.nan], equal_nan=True)
 
 

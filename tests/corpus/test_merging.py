@@ -4,7 +4,8 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsloom.corpus.articles import empty_articles, merge_articles
+from newsloom.corpus.articles import empty_articles
+from newsloom.corpus.merging import merge_articles
 from newsloom.corpus.read import read_articles
 from newsloom.corpus.report import Report
 from newsloom.corpus.sources import Upload

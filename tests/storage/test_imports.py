@@ -1,5 +1,7 @@
 """Every mistake in adding articles can be undone, and labels follow their articles."""
 
+import unicodedata
+
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -257,3 +259,11 @@ def test_removing_the_last_import_undoes_it_and_restoring_any_redoes_it(
     desk.restore(import_number=1)
     desk.read_again(1)
     pd.testing.assert_frame_equal(desk.articles, states[-1])
+
+
+def test_a_text_with_other_spaces_or_accents_is_a_copy(project, news):
+    text = f"Nestlé and the café chain. {news['text'][0]}"
+    spellings = [text, text.replace(" ", "\xa0"), unicodedata.normalize("NFD", text)]
+    for own in spellings:
+        project.add(pd.DataFrame({"text": [own]}))
+    assert project.run().copy_of[-3:].tolist() == [project.run().copy_of[-3]] * 3

@@ -5,7 +5,14 @@ from functools import cached_property
 import numpy as np
 
 from newsloom.arrays import Floats, Sparse, unit_rows
-from newsloom.models.weighting import holders, inverse_frequencies, row_sums, tfidf, with_values
+from newsloom.models.weighting import (
+    at_length_one,
+    holders,
+    inverse_frequencies,
+    row_sums,
+    tfidf,
+    with_values,
+)
 
 _LSA_SIZE, _NEIGHBOURS = 100, 10
 _SATURATION, _LENGTH_WEIGHT = 1.5, 0.75  # BM25's k1 and b
@@ -27,9 +34,7 @@ class Baselines:
     @cached_property
     def counts(self) -> Sparse:
         """Plain counts at length one: the first paper's "before"."""
-        counts = self._counts
-        lengths = np.sqrt(row_sums(with_values(counts, counts.data**2)))
-        return with_values(counts, counts.data / np.repeat(lengths, np.diff(counts.indptr)))
+        return at_length_one(self._counts)
 
     @cached_property
     def tfidf(self) -> Sparse:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from newsloom.arrays import Bools, Floats, Ints, Sparse, top_positive, unit_rows
+from newsloom.arrays import Bools, Floats, Ints, Sparse, membership, top_positive, unit_rows
 from newsloom.models.weighting import (
     at_length_one,
     holders,
@@ -47,8 +47,7 @@ class FitTest:
         self._idf = inverse_frequencies(sparse.vstack([counts, added], format="csr"))
         self._held = np.flatnonzero(trained)
         vectors = self._vectors(counts)
-        members = (np.ones(len(topics), np.float32), (topics, np.arange(len(topics))))
-        self._sums = (sparse.csr_matrix(members, (size, len(topics))) @ vectors).toarray()
+        self._sums = (membership(topics, size) @ vectors).toarray()
         self._squares = (self._sums**2).sum(axis=1)
         # Each article is measured against its topic without itself, as a new one would be.
         own = self._products(vectors, topics)

@@ -211,9 +211,9 @@ class Entities:
         counts = np.bincount(cells, minlength=len(names) * len(calendar))
         return list(counts.reshape(len(names), len(calendar)).tolist())
 
-    def watched(self, mask: Bools | None = None) -> pd.DataFrame:
+    def watched(self) -> pd.DataFrame:
         """Every watched `name` with its `aliases`, `articles` and `tone`, found or not."""
-        watchlist, found = self.edits.choices.watchlist, self.table(mask).drop_duplicates("name")
+        watchlist, found = self.edits.choices.watchlist, self.table().drop_duplicates("name")
         counted = found.set_index("name").reindex([self.name_of(name) for name in watchlist])
         table = pd.DataFrame(
             {

@@ -11,7 +11,7 @@ import pandas as pd
 from newsloom.analysis import guessing, tone
 from newsloom.answers.guesses import Evidence
 from newsloom.answers.tone_words import ToneWords
-from newsloom.arrays import Bools, Floats, Ints
+from newsloom.arrays import Bools, Floats
 from newsloom.cached import Cached
 from newsloom.corpus.articles import POLARITIES
 from newsloom.corpus.table import storable
@@ -106,13 +106,6 @@ class Tone:
         ]
         table = pd.DataFrame({"tone": tone.tones(chances), "polarity": polarity, "words": words})
         return table if self.available else table.assign(polarity=table["polarity"].iloc[:0])
-
-    def at(self, rows: Ints, offsets: Ints) -> Floats:
-        """The tone of the clause at each of these characters of the articles' `full_texts`.
-
-        It comes from the word lists alone, and is NaN past the part of a text that they read.
-        """
-        return self.words.at(rows, offsets)
 
     @property
     def space(self) -> Floats:

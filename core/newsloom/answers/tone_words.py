@@ -141,7 +141,10 @@ class ToneWords:
         return np.asarray(leans * table["listed"].to_numpy())
 
     def at(self, rows: Ints, offsets: Ints) -> Floats:
-        """The lists' verdict on the clause at each of these characters of `full_texts`."""
+        """The lists' verdict on the clause at each of these characters of `full_texts`.
+
+        It is NaN past the part of a text that they read.
+        """
         return tones_at(self.table, rows, offsets)
 
     def places(self, headline: str, body: str) -> tuple[list[Place], list[Place]]:

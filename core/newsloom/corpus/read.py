@@ -14,8 +14,6 @@ from newsloom.corpus.articles import (
     content_ids,
     empty_articles,
     in_batches,
-    merge_articles,
-    unique_ids,
 )
 from newsloom.corpus.cells.columns import guess_columns
 from newsloom.corpus.cells.dates import given_date, read_dates, time_zone
@@ -25,6 +23,7 @@ from newsloom.corpus.cells.texts import read_texts
 from newsloom.corpus.formats.records import frame_table
 from newsloom.corpus.load import Loaded, load_tables
 from newsloom.corpus.long_texts import encoded
+from newsloom.corpus.merging import merge_articles, unique_ids
 from newsloom.corpus.options import Columns, ReadOptions
 from newsloom.corpus.report import (
     MAX_LISTED,

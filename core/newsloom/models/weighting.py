@@ -52,6 +52,10 @@ def row_sums(rows: Sparse) -> Floats:
     return np.asarray(rows @ np.ones(rows.shape[1], np.float32))
 
 
+def row_lengths(rows: Sparse) -> Floats:
+    return np.sqrt(row_sums(with_values(rows, rows.data**2)))
+
+
 def column_means(rows: Sparse | Floats) -> Floats:
     """SciPy's own mean would copy the matrix."""
     return np.asarray(np.ones(rows.shape[0], np.float32) @ rows / rows.shape[0], np.float32)
@@ -94,7 +98,7 @@ def key_words(counts: Sparse, idf: Floats, most: int) -> Sparse:
 
 def at_length_one(rows: Sparse) -> Sparse:
     """Scale each row so that dot products are cosines. Zero rows stay zero."""
-    return with_values(rows, _divided(rows, np.sqrt(row_sums(with_values(rows, rows.data**2)))))
+    return with_values(rows, _divided(rows, row_lengths(rows)))
 
 
 def to_length(rows: Sparse, length: float) -> Sparse:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Ints
-from newsloom.corpus.articles import full_texts, in_batches
+from newsloom.corpus.articles import full_texts, in_batches, lacking_among
 from newsloom.runs.results import Batch, Results, first_positions
 from newsloom.runs.word_counter import WordCounter
 from newsloom.storage.files import loading, read_arrays, read_json
@@ -68,7 +68,7 @@ class Models:
 
         Of very many articles only the first go in, so ask again with this batch in the `results`.
         """
-        lacking = (results.positions(fingerprints) < 0) & ~pd.Index(fingerprints).duplicated()
+        lacking = lacking_among(fingerprints, results.rows["fingerprint"].to_numpy())
         if not lacking.any():
             return None
 

@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 
 from newsloom.arrays import Ints
 from newsloom.cores import on_every_core
-from newsloom.corpus.articles import in_batches
+from newsloom.corpus.articles import in_batches, lacking_among
 from newsloom.runs.results import first_positions
 from newsloom.storage.files import make_private_folder, open_table, whole
 
@@ -46,7 +46,7 @@ class PerText:
         """
         paths, prints = self._paths(run.derived), run.fingerprints
         known = _fingerprints(paths)
-        lacking = rows[_lacking(prints[rows], known)]
+        lacking = rows[lacking_among(prints[rows], known)]
         places = first_positions(pd.Series(np.append(known, prints[lacking])), prints[rows])
         order = np.argsort(places, kind="stable")
         rows, places, start = rows[order], places[order], 0
@@ -78,7 +78,7 @@ class PerText:
         self, derived: Path, counter: "WordCounter", articles: pd.DataFrame, fingerprints: Ints
     ) -> None:
         """Work out and store the rows that these articles lack."""
-        lacking = _lacking(fingerprints, _fingerprints(self._paths(derived)))
+        lacking = np.flatnonzero(lacking_among(fingerprints, _fingerprints(self._paths(derived))))
         if not len(lacking):
             return
         parts, keys = self._worked_out(counter, articles, lacking), fingerprints[lacking]
@@ -103,11 +103,6 @@ class PerText:
         only[rows] = True
         batches = in_batches(articles[["title", "text"]], only=only)
         return on_every_core(self.work_for(counter), batches)
-
-
-def _lacking(fingerprints: Ints, known: Ints) -> Ints:
-    wanted = pd.Index(fingerprints)
-    return np.flatnonzero(~wanted.isin(known) & ~wanted.duplicated())
 
 
 def _fingerprints(paths: list[Path]) -> Ints:

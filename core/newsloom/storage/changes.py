@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Ints
-from newsloom.corpus.articles import CORE_COLUMNS, NO_TIME, empty_articles, stems
+from newsloom.corpus.articles import CORE_COLUMNS, empty_articles
 from newsloom.corpus.cells.labels import load_labels
+from newsloom.corpus.merging import NO_TIME, stems
 from newsloom.corpus.options import Columns, ReadOptions
 from newsloom.corpus.read import Reading
 from newsloom.corpus.report import FileReport, Report, counted, some

@@ -17,8 +17,9 @@ from typing import Any, Literal
 import pandas as pd
 
 from newsloom.arrays import Ints
-from newsloom.corpus.articles import full_texts, identities
+from newsloom.corpus.articles import full_texts
 from newsloom.corpus.cells.labels import written_labels
+from newsloom.corpus.merging import identities
 from newsloom.corpus.report import Report, counted, some
 from newsloom.errors import NewsloomError
 from newsloom.storage import files

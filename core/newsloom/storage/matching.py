@@ -6,7 +6,7 @@ Only the rows that could match are looked up, so the work does not grow with the
 import numpy as np
 import pandas as pd
 
-from newsloom.corpus.articles import NO_TIME, repeated_rows, unique_ids
+from newsloom.corpus.merging import NO_TIME, repeated_rows, unique_ids
 from newsloom.storage.database import AMONG, Session, listed
 
 ROW_COLUMNS = ["key", "id", "own_id", "stem", "fingerprint", "time", "place", "mark", "label"]

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from newsloom.corpus.articles import POLARITIES, extra_columns, stems
+from newsloom.corpus.articles import POLARITIES, extra_columns
+from newsloom.corpus.merging import stems
 from newsloom.corpus.report import Report
 from newsloom.storage import files, layout, matching
 from newsloom.storage.database import Database, Session

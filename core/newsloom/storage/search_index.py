@@ -21,7 +21,7 @@ import pandas as pd
 
 from newsloom.arrays import Bools, Ints
 from newsloom.cores import on_every_core
-from newsloom.corpus.articles import in_batches
+from newsloom.corpus.articles import in_batches, lacking_among
 from newsloom.storage import files
 from newsloom.text.search.index import IndexFile, WordIndex
 from newsloom.text.search.terms import Phrase
@@ -63,8 +63,7 @@ def _sound(folder: Path) -> tuple[Ints, IndexFile] | None:
 def _new_pieces(
     articles: pd.DataFrame, prints: Ints, known: list[Ints]
 ) -> Iterator[tuple[Ints, bytes]]:
-    wanted = pd.Index(prints)
-    lacking = ~wanted.duplicated() & ~wanted.isin(np.concatenate([prints[:0], *known]))
+    lacking = lacking_among(prints, np.concatenate([prints[:0], *known]))
     if not lacking.any():
         return iter([])
     texts = articles[["title", "text"]].assign(fingerprint=prints)

@@ -21,8 +21,8 @@ from newsloom.corpus.articles import (
     ORIGINAL_LABEL,
     empty_articles,
     extra_columns,
-    fill_gaps,
 )
+from newsloom.corpus.merging import fill_gaps
 from newsloom.errors import NewsloomError
 from newsloom.storage.database import Database, Session
 from newsloom.storage.files import DamageError

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsloom.errors import NewsloomError
+from newsloom.text.prepare import prepare
 from newsloom.text.tokenize.normalise import normalise, original_ranges
 from newsloom.text.tokenize.tokenizer import Tokenizer
 
@@ -107,7 +108,7 @@ def test_progress_can_cancel():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Tokenizer().encode(["oil"], cancel)
+        prepare(["oil"], Tokenizer(), progress=cancel)
 
 
 def test_an_unknown_choice_is_named():

@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from newsloom.analysis.stories.groups import Groups, key_words_of, membership
-from newsloom.arrays import Bools, Floats, Ints, Sparse
+from newsloom.analysis.stories.groups import Groups, key_words_of
+from newsloom.arrays import Bools, Floats, Ints, Sparse, membership
 from newsloom.models.neighbours import dense_neighbours, sparse_neighbours
 from newsloom.models.rbm.network import StackedNetwork
 from newsloom.models.weighting import inverse_frequencies

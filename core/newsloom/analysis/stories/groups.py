@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from newsloom.arrays import Floats, Ints, Sparse, in_runs, unit_rows
+from newsloom.arrays import Floats, Ints, Sparse, in_runs, membership, unit_rows
 from newsloom.models.compute.kernels import kernel
-from newsloom.models.weighting import key_words, row_sums, with_values
+from newsloom.models.weighting import key_words, row_lengths
 
 # An article's strongest words say what it is about. The rest are shared by its whole subject.
 KEY_WORDS = 60
@@ -31,10 +31,6 @@ def key_words_of(counts: Sparse, rows: Ints, idf: Floats) -> Sparse:
 def in_days(dates: pd.Series) -> Floats:
     """Dates as numbers of days, and NaN for none."""
     return ((dates - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy(float, na_value=np.nan)
-
-
-def lengths(rows: Sparse) -> Floats:
-    return np.sqrt(row_sums(with_values(rows, rows.data**2)))
 
 
 @kernel
@@ -61,12 +57,6 @@ def pair_products(rows: Sparse, ones: Ints, others: Ints) -> Floats:
     """The dot product of each pair of rows. It is quickest when `ones` is sorted and the longer."""
     arrays = (rows.indptr, rows.indices, rows.data)
     return _pair_products(arrays, rows.shape[1], ones.astype(np.int64), others.astype(np.int64))
-
-
-def membership(groups: Ints) -> Sparse:
-    """(groups, members): multiplying by it sums the members' rows for each group."""
-    ones = np.ones(len(groups), np.float32)
-    return sparse.csr_matrix((ones, (groups, np.arange(len(groups)))))
 
 
 @dataclass(frozen=True)
@@ -110,7 +100,7 @@ class Groups:
 
         A pair that time alone keeps below what is `needed` gets 0.
         """
-        length, coded = lengths(self.words), self.coded / self.sizes
+        length, coded = row_lengths(self.words), self.coded / self.sizes
         means, found = self.codes / self.sizes[:, None], np.zeros(len(ones))
         least = np.broadcast_to(needed, len(ones))
         for start in range(0, len(ones), _PAIRS_AT_A_TIME):

@@ -14,7 +14,8 @@ from newsloom.arrays import Floats, Ints
 _SAME_TIME = 2  # days; a report of the day after is not late
 _LONG_ENOUGH = 45  # days; in a shorter corpus even an event can run from start to end
 _OPENING = 600  # characters in which figures are counted
-_TABLE = 0.1  # Prose has a few digits in a hundred characters. At this share its weight is halved.
+# Prose has a few digits in a hundred characters, and nearly every table more than this share.
+TABLE_SHARE = 0.1  # At it, a story's weight is halved.
 _FORMULAIC = 0.25  # A story is routine if figures and templates leave it less than this weight,
 _RECURRING = 0.12  # or if its timeliness then leaves it less than this
 _SPREAD = 0.3  # and its days are scattered: 0 is one day, and 1 is as wide as the corpus.
@@ -63,7 +64,7 @@ def judged(articles: pd.DataFrame, stories: pd.Series) -> pd.DataFrame:
     away = (place - place.groupby(stories).transform("median")).abs()
     means = articles[["timely", "figures", "templated", "typical"]].assign(spread=4 * away)
     means = means[stories >= 0].astype(float).groupby(stories).mean()
-    prose = (1 - means["templated"]) / (1 + (means["figures"] / _TABLE) ** 4)
+    prose = (1 - means["templated"]) / (1 + (means["figures"] / TABLE_SHARE) ** 4)
     eventful = prose * means["timely"].clip(0) ** 2
     recurring = (eventful < _RECURRING) & (means["spread"] > _SPREAD)
     weight = eventful * np.sqrt(means["typical"])

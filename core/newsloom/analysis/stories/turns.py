@@ -4,8 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from newsloom.analysis.stories.groups import membership
-from newsloom.arrays import Ints, Sparse
+from newsloom.arrays import Ints, Sparse, membership
 
 _MOST = 5
 _FEWEST_ARTICLES = 3  # on each side of a turn

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.analysis import ranking
-from newsloom.analysis.stories.ranking import figure_shares
+from newsloom.analysis.stories.ranking import TABLE_SHARE, figure_shares
 from newsloom.answers.similar.choices import Choices
 from newsloom.answers.similar.query import NO_MATCH, NO_WORDS, Query
 from newsloom.answers.similar.reasons import Explainer
@@ -29,8 +29,6 @@ FIRST_LIST = 10
 _BY_WORDS = "The models know too little of this, so these are the articles that share its words."
 _ALL_LOOSE = "These are only the nearest there are. None shares many telling words with it."
 _NONE = "No other article passes the filters and has anything in common with this."
-# A text with this share of digits is a table. Nearly all of Reuters' earnings tables have more.
-_TABLE = 0.1
 # A table's headings are in every table of its kind, so between two tables a word counts only if it
 # is in at most this share of the articles, or in this many.
 _RARE_SHARE, _RARE_COUNT = 0.02, 20
@@ -127,8 +125,8 @@ class Similar:
     def _compared(self, query: Query, rows: Ints) -> Sparse:
         """Some articles' TF-IDF, without a table's headings where the query is a table too."""
         run, weights = self.run, self.run.tfidf[rows]
-        if figure_shares(query.texts).min() >= _TABLE:
-            tables = figure_shares(full_texts(run.stored_articles.iloc[rows])) >= _TABLE
+        if figure_shares(query.texts).min() >= TABLE_SHARE:
+            tables = figure_shares(full_texts(run.stored_articles.iloc[rows])) >= TABLE_SHARE
             common = run.holders > max(_RARE_SHARE * len(run.distinct), _RARE_COUNT)
             weights.data[np.repeat(tables, np.diff(weights.indptr)) & common[weights.indices]] = 0
             weights.eliminate_zeros()

@@ -13,9 +13,9 @@ from scipy import sparse
 
 from newsloom.analysis.stories import ranking
 from newsloom.analysis.stories.grouping import group_stories, subject_codes
-from newsloom.analysis.stories.groups import in_days, key_words_of, membership, pair_products
+from newsloom.analysis.stories.groups import in_days, key_words_of, pair_products
 from newsloom.answers.stories.naming import headline_words, story_names
-from newsloom.arrays import Floats, Ints, Sparse, in_runs
+from newsloom.arrays import Floats, Ints, Sparse, in_runs, membership
 from newsloom.corpus.articles import FullTexts
 from newsloom.models.weighting import inverse_frequencies, row_sums, tfidf, with_values
 from newsloom.runs.results import first_positions

@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from newsloom.analysis.stories import ranking
-from newsloom.analysis.stories.groups import membership
 from newsloom.answers.stories.chronology import Chronology, peak_days
 from newsloom.answers.stories.edits import ANCHORS, EDITS, StoryEdits
 from newsloom.answers.stories.finding import Finding
 from newsloom.answers.stories.naming import headlines_at
-from newsloom.arrays import Bools, Ints, unit_rows
+from newsloom.arrays import Bools, Ints, membership, one_of_each, unit_rows
 from newsloom.cached import Cached
 from newsloom.corpus.report import counted
 from newsloom.errors import NewsloomError
@@ -128,7 +127,7 @@ class Stories:
         in_tone = own["tone"] * own.groupby("story")["tone"].transform("mean")
         own["fit"] *= (1 + np.exp(-away / _AROUND_PEAK)) * (1 + in_tone)
         # Copies count once, even where the original is not among these articles.
-        once = own[~pd.Index(self._run.copy_of[rows]).duplicated()].groupby("story")
+        once = own.loc[pd.Index(one_of_each(rows, self._run.copy_of))].groupby("story")
         best = once["fit"].idxmax().to_numpy(int)
         table = self._edited.whole.loc[once.size().index].assign(
             headline=pd.array(headlines_at(self._run, best), "str"),

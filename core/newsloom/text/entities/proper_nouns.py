@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from newsloom.text.entities.clues import SURNAMES, Clue, Mention
-from newsloom.text.tokenize.analysers import WINDOW, mecab_lines, sudachi_dictionary
+from newsloom.text.tokenize.analysers import WINDOW, mecab_morphemes, sudachi_dictionary
 from newsloom.text.tokenize.languages import HAN, HANGUL, KANA
 
 _ORDINARY_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 32, 0: 32}
@@ -95,17 +95,12 @@ class _Japanese:
 
 
 def _korean(text: str) -> Iterator[Mention]:
-    position = 0
-    for line in mecab_lines(text):
-        surface, _, features = line.rpartition("\t")
-        if not surface.strip():
-            continue
-        start = text.index(surface, position)
-        position = start + len(surface)
+    for start, surface, features in mecab_morphemes(text):
+        end = start + len(surface)
         tag, kind = features.split(",")[:2]
         if tag == "NNP" or (tag == "SL" and surface.isupper()):
             clue = Clue.PLACE if kind == "지명" else Clue.PROPER
-            if kind == "인명" and (_is_full_name(surface) or _HONORIFIC.match(text, position)):
+            if kind == "인명" and (_is_full_name(surface) or _HONORIFIC.match(text, end)):
                 clue = Clue.PERSON
             yield Mention(start, surface, clue)
 

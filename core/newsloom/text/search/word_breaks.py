@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
-from newsloom.text.tokenize.analysers import WINDOW, mecab_lines, sudachi_dictionary
+from newsloom.text.tokenize.analysers import WINDOW, mecab_morphemes, sudachi_dictionary
 
 _LOANWORD = re.compile("[ァ-ヺー]{6,30}")
 _SHORTEST_PART = 3  # Nearly any two kana are some word.
@@ -48,11 +48,7 @@ def _loanword_parts(word: str) -> tuple[str, ...]:
 
 def _korean(text: str) -> list[str]:
     pieces, position = [], 0
-    for line in mecab_lines(text.replace("\0", " ")):
-        surface, _, features = line.rpartition("\t")
-        if not surface.strip():
-            continue
-        start = text.index(surface, position)
+    for start, surface, features in mecab_morphemes(text.replace("\0", " ")):
         parts = [part.partition("/")[0] for part in features.rpartition(",")[2].split("+")]
         pieces += [text[position:start], *(parts if "".join(parts) == surface else [surface])]
         position = start + len(surface)

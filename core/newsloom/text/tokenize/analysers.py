@@ -20,7 +20,7 @@ class Morpheme(NamedTuple):
     word_class: str
 
 
-Batch = Morpheme | str
+Piece = Morpheme | str
 
 WINDOW = re.compile(r".{1,4000}\Z|.{1,4000}[。!?\n]|.{1,4000}[、,\s]|.{1,4000}", re.DOTALL)
 _JAPANESE, _KOREAN, _CHINESE = (re.compile(f"[{HAN}{own}]") for own in (KANA, HANGUL, ""))
@@ -30,12 +30,12 @@ class Analysers:
     """Splits texts into pieces that add up to the text. One instance serves one thread."""
 
     def __init__(self) -> None:
-        self._loaded: dict[str, Callable[[str], list[Batch]]] = {"ko": _korean, "zh": _chinese}
+        self._loaded: dict[str, Callable[[str], list[Piece]]] = {"ko": _korean, "zh": _chinese}
 
-    def split(self, text: str, language: str) -> list[Batch]:
+    def split(self, text: str, language: str) -> list[Piece]:
         if language not in self._loaded:
             self._loaded[language] = _Japanese()
-        pieces: list[Batch] = []
+        pieces: list[Piece] = []
         between: list[str] = []
         for window in WINDOW.findall(text):  # Sudachi refuses more than 49,149 bytes.
             for piece in self._loaded[language](window):
@@ -60,18 +60,18 @@ class _Japanese:
     def __init__(self) -> None:
         fields = {"pos", "normalized_form", "dictionary_form"}
         self._sudachi = sudachi_dictionary().tokenizer("C", fields=fields)
-        self._known: dict[tuple[str, int], Batch] = {}
+        self._known: dict[tuple[str, int], Piece] = {}
 
-    def __call__(self, text: str) -> list[Batch]:
+    def __call__(self, text: str) -> list[Piece]:
         known = self._known
         return [
             known.get((found.surface(), found.word_id())) or self._learn(found)
             for found in self._sudachi.tokenize(text)
         ]
 
-    def _learn(self, found: Any) -> Batch:
+    def _learn(self, found: Any) -> Piece:
         surface = found.surface()
-        piece: Batch = surface
+        piece: Piece = surface
         if _JAPANESE.search(surface):
             lemma, spelling = found.normalized_form().lower(), found.dictionary_form()
             word_class = _japanese_class(found.part_of_speech(), lemma)
@@ -127,21 +127,27 @@ def _mecab() -> Any:
     return Tagger()
 
 
-def mecab_lines(text: str) -> list[str]:
-    """A line for each Korean morpheme: its surface, a tab, and its features."""
+def mecab_morphemes(text: str) -> Iterator[tuple[int, str, str]]:
+    """Where each morpheme of a Korean text starts, its surface, and its features."""
     with _MECAB_LOCK:
-        return str(_mecab().parse(text)).split("\n")
-
-
-def _korean_morphemes(text: str) -> Iterator[tuple[str, str, str]]:
-    """Surface, tag and lemma. A fused morpheme (올랐, VV+EP) goes by its first part."""
-    for line in mecab_lines(text):
+        lines = str(_mecab().parse(text)).split("\n")
+    position = 0
+    for line in lines:
         surface, _, features = line.rpartition("\t")
+        if surface.strip():
+            start = text.index(surface, position)
+            position = start + len(surface)
+            yield start, surface, features
+
+
+def _korean_morphemes(text: str) -> Iterator[tuple[int, str, str, str]]:
+    """Start, surface, tag and lemma. A fused morpheme (올랐, VV+EP) goes by its first part."""
+    for start, surface, features in mecab_morphemes(text):
         if _KOREAN.search(surface):
             tag, lemma = features.partition(",")[0].partition("+")[0], surface
             if ",Inflect," in features:
                 lemma = features.rpartition(",")[2].partition("/")[0]
-            yield surface, tag, lemma + "다" if tag[0] == "V" else lemma
+            yield start, surface, tag, lemma + "다" if tag[0] == "V" else lemma
 
 
 def _is_korean_noun(surface: str, tag: str, after_number: bool) -> bool:
@@ -151,11 +157,10 @@ def _is_korean_noun(surface: str, tag: str, after_number: bool) -> bool:
     return surface in _KOREAN_NOUNS and tag in _MISTAKEN_TAGS
 
 
-def _korean(text: str) -> list[Batch]:
-    pieces: list[Batch] = []
+def _korean(text: str) -> list[Piece]:
+    pieces: list[Piece] = []
     position, previous_tag = 0, ""
-    for surface, tag, lemma in _korean_morphemes(text):
-        start = text.index(surface, position)
+    for start, surface, tag, lemma in _korean_morphemes(text):
         previous = pieces[-1] if pieces and start == position else None
         if start > position:
             pieces.append(text[position:start])
@@ -184,7 +189,7 @@ _CHINESE_CLASSES = {"v": "verb", "a": "adjective", "b": "adjective", "d": "adver
 )
 
 
-def _chinese(text: str) -> list[Batch]:
+def _chinese(text: str) -> list[Piece]:
     import rjieba
 
     return [

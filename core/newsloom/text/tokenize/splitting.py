@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from newsloom.cores import on_every_core
 from newsloom.text.tokenize import languages, spaced
-from newsloom.text.tokenize.analysers import Analysers, Batch, Morpheme
+from newsloom.text.tokenize.analysers import Analysers, Morpheme, Piece
 from newsloom.text.tokenize.normalise import normalise
 from newsloom.text.tokenize.stream import offsets_of, ranges
 
@@ -95,10 +95,10 @@ def split(han_language: str, texts: Iterable[str]) -> Split:
     return Split(words, read.flatten().to_numpy(), lengths, np.array(found, dtype=str))
 
 
-class _Spelt(dict[Batch, bytes]):
+class _Spelt(dict[Piece, bytes]):
     """An analyser's pieces, as chunks."""
 
-    def __missing__(self, piece: Batch) -> bytes:
+    def __missing__(self, piece: Piece) -> bytes:
         if isinstance(piece, str):
             return self.setdefault(piece, spaced.chunked(piece))
         return self.setdefault(piece, _FIELD.join(piece).translate(_HIDE).encode())

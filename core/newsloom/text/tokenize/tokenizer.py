@@ -100,10 +100,9 @@ class Tokenizer:
             language = max(found, key=found.__getitem__, default=spaced)
         return replace(self, language=language, spaced_language=spaced, han_language=han)
 
-    def encode(self, texts: Sequence[str], progress: Progress | None = None) -> TokenStream:
-        """Tokenise a corpus. `progress(done, total)` is called as it goes, and may raise."""
+    def encode(self, texts: Sequence[str]) -> TokenStream:
         tokenizer = self.resolve(texts)
-        return tokenizer.join(tokenizer.split(texts, np.arange(len(texts))), len(texts), progress)
+        return tokenizer.join(tokenizer.split(texts, np.arange(len(texts))), len(texts))
 
     def split(self, texts: Iterable[str], rows: NDArray[np.intp]) -> Iterable[Placed]:
         """The first half of `encode`, for the texts of some rows. The tokenizer must be resolved.
@@ -115,7 +114,10 @@ class Tokenizer:
     def join(
         self, splits: Iterable[Placed], n_texts: int, progress: Progress | None = None
     ) -> TokenStream:
-        """The second half. Every row comes once, and how they are batched makes no difference."""
+        """The second half. Every row comes once, and how they are batched makes no difference.
+
+        `progress(done, total)` is called as it goes, and may raise.
+        """
         return _join(self, splits, n_texts, progress)[0]
 
     def spans(self, text: str) -> list[Token]:
