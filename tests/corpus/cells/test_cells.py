@@ -32,6 +32,10 @@ def column(*cells):
         ("<b>Barnes <B></b>", "Barnes <B>"),
         ("&lt;FONT size=2&gt;&lt;B&gt;Oil&lt;/b&gt;&lt;/font&gt; &lt;CLc1&gt;", "Oil <CLc1>"),
         ("Up<script>if (a<b) x()</script><!-- ad --> again", "Up again"),
+        (
+            "Sen. Ada Quill Ada May QuillPorts open | Mills shut MORE (D) met Orva Tom OrvaMORE.",
+            "Sen. Ada Quill (D) met Orva.",
+        ),
         ("<![CDATA[Oil gains]]>", "Oil gains"),
         ("\x1b[32mOil\x1b[0m gains\x03", "Oil gains"),
     ],
@@ -49,6 +53,8 @@ def test_markup_is_cleaned_and_the_original_kept(dirty, clean):
         "<A.B. Cole and Co> and <A/S Nord> and <B and Q plc> agreed",
         "if a < b and c > d, or a<b and c>d",
         "Write to <jo@host.example> about AT&T; R&D and x.html?a=1&copy=2",
+        "Ada Quill Backs QuillCare in the Senate today. READ MORE",
+        "Quill and Tom Quill's aides want MORE",
         "S&P 500, $AAPL, Nestlé, トヨタ",
     ],
 )

@@ -41,10 +41,18 @@ COLOUR_CODE = r"\x1b\[[0-9;]*m"
 _CUT_SHORT = r" ?\[\+?\d+ (?:chars|characters|symbols)\]$"
 # Bytes as Python prints them, which scrapers save by mistake.
 _PRINTED_BYTES = re.compile(r"""b(['"])((?:(?!\1)[ -\[\]-~]|\\[\\'"nrt]|\\x[0-9a-f]{2})*)\1""")
+# The card that pops up over a person's name, which scrapers run into the sentence. It has the name
+# again, then other headlines with no space before them, and a link: "Obama Barack ObamaWhy… MORE".
+_NAME_CARD = re.compile(
+    r"\b([A-Z][\w'’-]+) ?(?:\(?[A-Z][\w.'’-]*\)? |de |van |von ){1,5}\1(?: Jr\.| I+)?"
+    r"(?:['\"‘“#$]?(?=[A-Z\d])(?:(?!MORE).){10,900}(?<!READ) )?MORE\b"
+)
+_CARD_END = "MORE"
 _BULLETS = "・•"
 _TAG_START = rf"<[/!?]|<(?i:script|style|{'|'.join(sorted(BLOCK_TAGS | _INLINE_TAGS))})[\s/>]"
 _SUSPECT = (
     f"{_TAG_START}|&[#A-Za-z0-9]+;|{_MAIMED_ENTITY}|{CONTROLS}|^[{_BULLETS}]|{_CUT_SHORT}|^b['\"]"
+    f"|[^A-Z] ?{_CARD_END}"
 )
 _PLACEHOLDER = (
     r"[-‐–—―−－ー*＊.…?？/・　\s]*|(?i:n/?a|nan|null|<na>|#n/a|#(?:value|ref)!|#name\?|\\N)"
@@ -60,12 +68,15 @@ def is_placeholder(cell: str) -> bool:
 
 
 def clean_text(text: str) -> str:
-    """`text` without HTML tags, entities, control characters or a list's bullet."""
+    """`text` without HTML tags, entities, control characters, pop-up cards or a list's bullet."""
     if wrapped := _CDATA.fullmatch(text):
         text = wrapped[1]
     if _PRINTED_BYTES.fullmatch(text):
         text = ast.literal_eval(text).decode(errors="replace")
     text = re.sub(_MAIMED_ENTITY, r"&\1", re.sub(_CUT_SHORT, "", text))
+    if _CARD_END in text:
+        lines = text.split("\n")
+        text = "\n".join(_NAME_CARD.sub(r"\1", own) if _CARD_END in own else own for own in lines)
     # Feeds escape their markup, and scrapers escape it again.
     for _ in range(3):
         before = text
