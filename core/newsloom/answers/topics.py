@@ -1,6 +1,7 @@
 """A run's topics as the analyst has edited them. Every page and export takes them from here."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -27,6 +28,7 @@ _TESTED_AGAINST = 20_000  # articles that set the standard of fit
 # A run is stale when this share of the added articles fit no topic, and at least this many.
 _STALE_SHARE, _STALE_ARTICLES = 0.15, 10
 _LATEST = 500  # added articles that are judged apart, so that a long quiet spell hides nothing
+_NAMING_WORDS = 10
 _TYPICAL = 30  # articles from which a typical headline is chosen
 _HEADLINE_SEARCH = 2000  # of a topic's articles, among which those are sought
 
@@ -90,7 +92,7 @@ class Topics:
     def phrases(self) -> list[list[str]]:
         """The few phrases that tell each topic from the others."""
         shown = self.division.shown
-        return self._phrases.get(lambda: [self._phrases_of(topic) for topic in shown], shown)
+        return self._phrases.get(lambda: self._distinct_phrases(shown), shown)
 
     @property
     def names(self) -> list[str]:
@@ -158,12 +160,18 @@ class Topics:
         size = len(run.topic_model.units)
         return FitTest(run.counts[rows], run.topics[rows], size, run.counts[self._added])
 
-    def _phrases_of(self, topic: Topic) -> list[str]:
-        """A topic in which no phrase stands out goes by its words."""
-        if found := self._naming.phrases(topic.rows):
-            return found
-        words = self.division.profile(topic)
-        return [self.run.words[i] for i in top_positive(words, 3)] or ["no articles"]
+    def _distinct_phrases(self, topics: Sequence[Topic]) -> list[list[str]]:
+        """A topic goes by its words as well if it has no phrases, or only an earlier one's."""
+        named: list[list[str]] = []
+        for topic in topics:
+            own, taken = self._naming.phrases(topic.rows), list(map(set, named))
+            if not own or set(own) in taken:
+                words = self.division.profile(topic)
+                best = [self.run.words[i] for i in top_positive(words, _NAMING_WORDS)]
+                new = [word for word in best if word.casefold() not in " ".join(own).casefold()]
+                own = [*own[:2], *new][:3]
+            named.append(own or ["no articles"])
+        return named
 
     def _typical(self, number: int) -> int:
         """Of the articles nearest to the topic's words, the one whose headline has most of them."""
