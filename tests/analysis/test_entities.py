@@ -160,3 +160,11 @@ def test_a_picture_credit_is_no_name():
 def test_a_place_in_a_publishers_name_is_not_mentioned():
     names = mentions_in(["快讯\n中国证券网讯 公司产品销往中国和日本"])
     assert names.loc[names["spelling"] == "中国", "start"].tolist() == [16]
+
+
+def test_a_chinese_company_is_no_mention_of_its_town_and_joins_its_short_name():
+    assert found(
+        "青禾首饰遭股东减持\n中证网讯(记者 史文远)股东北京禾嵩计划减持。",
+        "快讯\n中证网讯(记者 史文远)法院冻结了深圳市青禾首饰股份有限公司的账户,该账户开在北京。",
+        "三季度业绩向好\n新的门店开在北京。",
+    ) == {"青禾首饰": ([0, 1], "organisation"), "北京": ([1, 2], "place")}

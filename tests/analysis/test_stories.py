@@ -105,7 +105,7 @@ def test_a_table_of_figures_is_routine_even_in_a_burst():
     prose = "An earthquake cut the country's main pipeline on March 5, the government said."
     shares = ranking.figure_shares([table, prose, ""])
     articles = pd.DataFrame(
-        {"figures": shares, "day": 1, "timely": 1, "templated": 0, "typical": 1}
+        {"figures": shares, "day": 1, "timely": 1, "templated": 0, "typical": 1, "subject": -1}
     )
     judged = ranking.judged(articles, pd.Series([1, 2, 3]))
     assert judged["routine"].tolist() == [True, False, False]
@@ -114,10 +114,53 @@ def test_a_table_of_figures_is_routine_even_in_a_burst():
 def test_a_recurring_subject_is_routine_unless_it_bursts():
     days = [0, 30, 60, 90, 50, 50, 50, 50, *range(100)]
     articles = pd.DataFrame(
-        {"day": days, "timely": 0.2, "figures": 0, "templated": 0, "typical": 1}
+        {"day": days, "timely": 0.2, "figures": 0, "templated": 0, "typical": 1, "subject": -1}
     )
     judged = ranking.judged(articles, pd.Series([1] * 4 + [2] * 4 + [-1] * 100))
     assert judged["routine"].to_dict() == {1: True, 2: False}
+
+
+@pytest.mark.parametrize(
+    ("days", "subjects", "routine"),
+    [
+        ([np.nan] * 8, range(8), True),
+        (range(0, 96, 12), range(8), True),
+        ([50] * 8, range(8), False),  # a wave of buybacks after a crash
+        ([np.nan] * 8, [0, 1] * 4, False),  # a takeover
+        ([np.nan] * 8, [-1] * 8, False),
+    ],
+)
+def test_one_notice_from_many_companies_is_routine_unless_it_bursts(days, subjects, routine):
+    articles = pd.DataFrame({"day": [*days, *range(100)], "subject": [*subjects, *[-1] * 100]})
+    articles = articles.assign(timely=1, figures=0, templated=0, typical=1)
+    judged = ranking.judged(articles, pd.Series([1] * 8 + [-1] * 100))
+    assert judged["routine"].tolist() == [routine]
+
+
+def notices():
+    """Two kinds of thirty. Company 0 has two of each, that dwell on it, and 1 has only a pair."""
+    counts, codes, truth = planted([30, 30, 1, 1])
+    subjects = np.arange(62) + 2
+    subjects[[0, 1, 30, 31]], subjects[[2, 3]] = 0, 1
+    names = sparse.csr_matrix(
+        (np.where(subjects == 0, 8, 3).astype("f4"), (np.arange(62), subjects))
+    )
+    truth[subjects == 0] = 9
+    return sparse.hstack([counts, names], format="csr"), codes, truth, subjects
+
+
+def test_a_run_of_notices_from_one_company_is_its_story():
+    counts, codes, truth, subjects = notices()
+    found = group_stories(counts, codes, np.full(62, np.nan), subjects=subjects)
+    assert same_division(truth, found.groups)
+
+
+def test_a_later_notice_joins_its_companys_story_and_nothing_settled_moves():
+    counts, codes, truth, subjects = notices()
+    rows = np.roll(np.arange(62), -1)
+    settled = np.where(np.bincount(truth)[truth] > 1, truth, -1)[rows[:-1]]
+    found = group_stories(counts, codes[rows], np.zeros(62), 1.0, settled, rows, subjects[rows])
+    assert same_division(truth[rows], found.groups)
 
 
 def test_turning_points_fall_where_the_words_change():

@@ -188,3 +188,15 @@ def test_a_damaged_file_of_stories_is_found_anew(project):
     before = project.stories()
     (project.run().derived / "stories.parquet").write_bytes(b"PAR1")
     pd.testing.assert_frame_equal(Project(project.folder).stories(), before)
+
+
+@pytest.mark.parametrize(
+    ("company", "phrases", "name"),
+    [
+        ("青禾网", ["禾网", "冻结"], ["青禾网", "冻结"]),
+        ("Orva", ["strike", "Orva Mills"], ["Orva Mills", "strike"]),
+        (None, ["strike"], ["strike"]),
+    ],
+)
+def test_a_companys_story_is_named_after_it(company, phrases, name):
+    assert naming._led_by(company, phrases) == name

@@ -12,6 +12,7 @@ import pandas as pd
 
 from newsloom.answers import filters
 from newsloom.answers.digest import Digest
+from newsloom.answers.entities import among
 from newsloom.answers.selection import Selection
 from newsloom.corpus.report import counted
 from newsloom.corpus.table import storable
@@ -68,7 +69,7 @@ class Briefing:
 
     @cached_property
     def entities(self) -> pd.DataFrame:
-        return self._answers.entities.table(self.selected.mask)
+        return among(self._answers.entities.table(self.selected.mask))
 
     @property
     def top_entities(self) -> pd.DataFrame:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
 
 GROUPS = {
-    "all": "Everyone",
+    "all": "All but places",
     "organisation": "Companies and others",
     "person": "People",
     "country": "Countries",
@@ -163,10 +163,9 @@ class Entities:
         return held.take(np.flatnonzero(mask[held["row"].to_numpy()]))
 
     def held(self, mask: Bools | None = None) -> pd.DataFrame:
-        """A row for each of some articles and each entity in it, with that entity's `name`."""
+        """A row for each of some articles and each entity in it but places, with its `name`."""
         held, entities = self._among(mask), self._edited.entities
-        if entities["hidden"].any():
-            held = held[~entities["hidden"].to_numpy()[held["entity"].to_numpy()]]
+        held = held[(_acts(entities) & ~entities["hidden"]).to_numpy()[held["entity"].to_numpy()]]
         codes, names = pd.factorize(entities["name"])
         return held.assign(name=pd.Categorical.from_codes(codes[held["entity"]], names))
 
@@ -236,16 +235,24 @@ class Entities:
         return list(self._edited.entities["spellings"][self._number(name)])
 
 
-def among(table: pd.DataFrame, group: str, typed: str) -> pd.DataFrame:
-    """The rows of `Entities.table` in one of the `GROUPS`, with a spelling that holds `typed`."""
+def among(table: pd.DataFrame, group: str = "all", typed: str = "") -> pd.DataFrame:
+    """The rows of `Entities.table` in one of the `GROUPS`, with a spelling that holds `typed`.
+
+    A name that is typed is also sought among the places.
+    """
     if group == "watched":
         table = table[table["watched"]]
     elif group != "all":
         table = table[table["kind"].replace("other", "organisation") == group]
     if not (typed := comparable(typed)):
-        return table
+        return table[_acts(table)] if group == "all" else table
     written = zip(table["name"], table["spellings"], strict=True)
     return table.loc[[typed in comparable("|".join([name, *own])) for name, own in written]]
+
+
+def _acts(entities: pd.DataFrame) -> pd.Series:
+    """Towns and regions say where news happens, and would crowd out who is in it."""
+    return (entities["kind"] != "place") | entities["watched"]
 
 
 def _distinct(aliases: list[pd.DataFrame], leader: Ints) -> list[pd.DataFrame]:

@@ -24,13 +24,16 @@ from newsloom.runs.run import Run
 from newsloom.runs.tone_table import TONE_TABLE, tones_at
 from newsloom.storage import files
 from newsloom.storage.store import Store
+from newsloom.text.entities.clues import Clue
 from newsloom.text.entities.mentions import mentions_by_article
+from newsloom.text.entities.reading import without_legal_form
 
-_FOLDER = "entities-6"  # The number changes whenever names are read or joined in another way.
+_FOLDER = "entities-7"  # The number changes whenever names are read or joined in another way.
 _SAMPLE = 4_000_000  # bytes that show which words the corpus writes small
+_LEAD = 200  # characters, within which an article names its subject
 
 POSSIBLE_NAMES = PerText(
-    "names-6",
+    "names-7",
     lambda counter: partial(
         mentions_by_article, counter.tokenizer.han_language, [own.text for own in counter.left_out]
     ),
@@ -50,6 +53,21 @@ def _possible(run: Run, rows: Ints) -> pd.DataFrame:
     give_back()
     in_order = possible["row"].is_monotonic_increasing
     return possible if in_order else possible.sort_values("row", kind="stable", ignore_index=True)
+
+
+def subjects_of(run: Run, rows: Ints) -> pd.Series:
+    """By row, the company that an article opens with, or "". It needs no other article."""
+    subjects = pd.Series("", rows, dtype="str")
+    for own, lists in POSSIBLE_NAMES.parts(run, rows):
+        clue, start = (pc.list_flatten(lists[name]).to_numpy() for name in ("clue", "start"))
+        leading = np.flatnonzero((clue == Clue.COMPANY) & (start < _LEAD))
+        lines = pc.list_parent_indices(lists["clue"]).to_numpy()[leading]
+        lines, first = np.unique(lines, return_index=True)
+        spellings = pc.list_flatten(lists["spelling"]).take(leading[first]).to_pylist()
+        subjects.loc[pd.Index(own[lines])] = np.array(
+            list(map(without_legal_form, spellings)), object
+        )
+    return subjects
 
 
 class Stage:

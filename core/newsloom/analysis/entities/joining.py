@@ -23,6 +23,7 @@ from newsloom.text.entities.reading import (
 from newsloom.text.tokenize.stream import occurrences
 
 _DISTRICTS = frozenset(clues.DISTRICTS)
+_LISTABLE = "股份有限公司"  # the legal form of a Chinese company that has shares
 _INVERTED = ("department", "ministry")
 _RARE = 0.05  # A use of a word that has less than this share of them is taken for an accident.
 _TICKER_REACH = 8  # characters from a name's end to its ticker
@@ -44,8 +45,8 @@ def equal_keys(keys: pd.DataFrame, mentions: pd.DataFrame, spellings: pd.DataFra
     counts, leader = keys["count"].tolist(), np.arange(len(keys))
     firsts: dict[object, int] = {}
     people: dict[tuple[int, str], dict[str, int]] = defaultdict(dict)
-    words_of, texts, names, kinds = (
-        keys[own].tolist() for own in ("words", "text", "name", "kind")
+    words_of, texts, names, kinds, listed = (
+        keys[own].tolist() for own in ("words", "text", "name", "kind", "listed")
     )
     for at in np.argsort(-keys["count"].to_numpy(), kind="stable").tolist():
         words = words_of[at]
@@ -55,6 +56,8 @@ def equal_keys(keys: pd.DataFrame, mentions: pd.DataFrame, spellings: pd.DataFra
             plain = number.get(texts[at][:-1])
             if plain is not None and kinds[plain] == "place":
                 leader[at] = plain
+        elif texts[at].endswith(_LISTABLE):
+            leader[at] = _short_name(texts[at].removesuffix(_LISTABLE), number, listed, at)
         elif len(words) > 2 and words[0] == "us" and kinds[at] == "organisation":
             leader[at] = number.get(key_of(names[at].partition(" ")[2]), at)
         elif len(words) == 2 and kinds[at] == "person":
@@ -85,6 +88,12 @@ def equal_keys(keys: pd.DataFrame, mentions: pd.DataFrame, spellings: pd.DataFra
     return np.asarray(
         leader[np.array(meant, int)].astype(np.int32)[mentions["spelling"].to_numpy()]
     )
+
+
+def _short_name(registered: str, number: dict[str, int], listed: list[bool], key: int) -> int:
+    """The key of a company whose short name is part of a registered name, or else `key`."""
+    parts = (registered[at : at + size] for size in (4, 3) for at in range(len(registered)))
+    return next((own for own in map(number.get, parts) if own is not None and listed[own]), key)
 
 
 def _can_join(kinds: list[str], ticker: int, company: int) -> bool:

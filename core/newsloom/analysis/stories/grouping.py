@@ -8,10 +8,12 @@ merges come first, and what is left below the last bar stands alone.
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from newsloom.analysis.stories.groups import Groups, key_words_of
+from newsloom.analysis.stories.subjects import kinds_of_notice, same_subject
 from newsloom.arrays import Bools, Floats, Ints, Sparse, membership
 from newsloom.models.neighbours import dense_neighbours, sparse_neighbours
 from newsloom.models.rbm.network import StackedNetwork
@@ -20,6 +22,8 @@ from newsloom.models.weighting import inverse_frequencies
 _NEIGHBOURS = 15  # of each article by its words, and as many by its code
 _FIRST_BAR, _LAST_BAR = 0.9, 0.27
 _FALLING_ROUNDS = 12
+# A company's notices need less in common to make its story, but there must be a run of them.
+_LAST_COMPANY_BAR, _FEWEST_OF_A_COMPANY = 0.2, 3
 # Two stories on one subject are alike, but few of their articles' links cross between them. So
 # closeness is scaled by the share of the smaller group's links that lead to the other.
 _USUAL_LINKS, _LINK_POWER = 0.25, 0.25
@@ -48,37 +52,57 @@ def group_stories(
     coded: Floats | float = 1.0,
     settled: Ints | None = None,
     rows: Ints | None = None,
+    subjects: Ints | None = None,
 ) -> Grouping:
     """Group articles that each hold a word: all of the `counts`, or some `rows`.
 
     A missing day is NaN. `coded` is the share of each article's words that its code could take into
     account. The first articles may be `settled`: each has the number of its story, or -1. Such a
-    story may grow, but is never split or joined to another.
+    story may grow, but is never split or joined to another. `subjects` are as in `subjects.py`.
     """
     settled = np.empty(0, int) if settled is None else settled
     rows = np.arange(counts.shape[0]) if rows is None else rows
     words = key_words_of(counts, rows, inverse_frequencies(counts, rows))
     neighbours, cosines = sparse_neighbours(words, _NEIGHBOURS, first=len(settled))
     articles = Groups.of_articles(words, codes, np.where(codes.any(axis=1), coded, 0), days)
-    return Grouping(_merge(articles, neighbours, settled), neighbours, cosines)
+    told = np.concatenate([settled, np.full(len(neighbours), -1)])
+    groups = _merge(articles, _links(articles, neighbours), told)
+    if subjects is not None:
+        groups = _by_company(articles, groups, subjects, days, told >= 0)
+    return Grouping(groups, neighbours, cosines)
 
 
-def _merge(articles: Groups, by_words: Ints, settled: Ints) -> Ints:
-    count, old = len(articles.sizes), len(settled)
-    told = np.concatenate([settled, np.full(count - old, -1)])
-    kinds, group_of = np.unique(np.where(told < 0, -1 - np.arange(count), told), False, True)
+def _by_company(
+    articles: Groups, groups: Ints, subjects: Ints, days: Floats, settled: Bools
+) -> Ints:
+    """Notices leave their kind for their own company's story, which lone articles may join."""
+    notice = np.isin(groups, kinds_of_notice(pd.Series(subjects), pd.Series(groups)))
+    if not notice.any():
+        return groups
+    loose = (notice | (np.bincount(groups)[groups] == 1)) & ~settled
+    order = np.argsort(days, kind="stable")
+    links = same_subject(subjects, order[(loose | ~notice)[order]])
+    found = _merge(articles, links, np.where(loose, -1, groups), _LAST_COMPANY_BAR)
+    stay = notice & (np.bincount(found)[found] < _FEWEST_OF_A_COMPANY)
+    stay |= notice & settled
+    return np.unique(np.where(stay, -1 - groups, found), return_inverse=True)[1]
+
+
+def _merge(articles: Groups, links: Sparse, told: Ints, last_bar: float = _LAST_BAR) -> Ints:
+    """Each article's group. Those that are `told` in a story start in it, and -1 starts alone."""
+    kinds, group_of = np.unique(np.where(told < 0, -1 - np.arange(len(told)), told), False, True)
     groups, fixed = articles.joined(group_of), kinds >= 0
-    links = _summed(_links(articles, by_words), group_of)
+    links = _summed(links, group_of)
 
-    bars = iter(np.geomspace(_FIRST_BAR, _LAST_BAR, _FALLING_ROUNDS))
+    bars = iter(np.geomspace(_FIRST_BAR, last_bar, _FALLING_ROUNDS))
     while True:
-        bar = next(bars, _LAST_BAR)
+        bar = next(bars, last_bar)
         into = _round(groups, links, fixed, bar)
         if into.max() + 1 < len(into):
             groups, links = groups.joined(into), _summed(links, into)
             group_of[:] = into[group_of]
             fixed = np.bincount(into, fixed) > 0
-        elif bar <= _LAST_BAR:
+        elif bar <= last_bar:
             return group_of
 
 

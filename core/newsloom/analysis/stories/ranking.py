@@ -9,6 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from newsloom.analysis.stories.subjects import kinds_of_notice
 from newsloom.arrays import Floats, Ints
 
 _SAME_TIME = 2  # days; a report of the day after is not late
@@ -57,8 +58,8 @@ def figure_shares(texts: Iterable[str]) -> Floats:
 def judged(articles: pd.DataFrame, stories: pd.Series) -> pd.DataFrame:
     """Each story's `weight`, for `newsworthiness`, and whether it is `routine`.
 
-    An article has its `day`, `timely`, `figures`, `templated`, and `typical`: its mean cosine with
-    the rest of its story, which is low in a loose subject.
+    An article has its `day`, `timely`, `figures`, `templated`, `subject`, and `typical`: its mean
+    cosine with the rest of its story, which is low in a loose subject.
     """
     place = articles["day"].rank(pct=True)
     away = (place - place.groupby(stories).transform("median")).abs()
@@ -67,6 +68,9 @@ def judged(articles: pd.DataFrame, stories: pd.Series) -> pd.DataFrame:
     prose = (1 - means["templated"]) / (1 + (means["figures"] / TABLE_SHARE) ** 4)
     eventful = prose * means["timely"].clip(0) ** 2
     recurring = (eventful < _RECURRING) & (means["spread"] > _SPREAD)
+    # Many companies that all do one thing at one time are an event.
+    notices = means.index.isin(kinds_of_notice(articles["subject"], stories))
+    recurring |= notices & ~(means["spread"] <= _SPREAD)
     weight = eventful * np.sqrt(means["typical"])
     return pd.DataFrame({"weight": weight, "routine": recurring | (prose < _FORMULAIC)})
 

@@ -14,6 +14,7 @@ from scipy import sparse
 from newsloom.analysis.stories import ranking
 from newsloom.analysis.stories.grouping import group_stories, subject_codes
 from newsloom.analysis.stories.groups import in_days, key_words_of, pair_products
+from newsloom.answers.found_entities import subjects_of
 from newsloom.answers.stories.naming import headline_words, story_names
 from newsloom.arrays import Floats, Ints, Sparse, in_runs, membership
 from newsloom.corpus.articles import FullTexts
@@ -27,6 +28,7 @@ from newsloom.storage.files import (
     read_table,
     write_table,
 )
+from newsloom.text.entities.reading import key_of
 
 # Added articles are compared with those from this many days around them, not with all history.
 _REACH = 180
@@ -45,6 +47,7 @@ _UNTOLD = {
     "fit": 0.0,  # how well its headline stands for the story
     "timely": 1.0,
     "figures": 0.0,
+    "company": "",  # that it opens with
 }
 
 
@@ -79,8 +82,8 @@ class Finding:
             stored = read_table(path)[empty.columns].astype(empty.dtypes)
             numbers = stored[["story", "typical", "fit", "timely", "figures"]]
             if ((numbers >= -1) & (numbers < _MOST_STORIES)).all(axis=None) and stored[
-                "name"
-            ].notna().all():
+                ["name", "company"]
+            ].notna().all(axis=None):
                 return stored
         return empty
 
@@ -117,12 +120,15 @@ class Finding:
         run, old = self._run, self._around(new)
         rows = np.concatenate([old, new])
         days, settled = self._days[rows], self.table.loc[old, "story"].to_numpy()
-        found = group_stories(run.counts, self._codes(rows), days, self._coded(rows), settled, rows)
+        companies = pd.concat([self.table.loc[old, "company"], subjects_of(run, new)])
+        codes, coded, subjects = self._codes(rows), self._coded(rows), numbered(companies)
+        found = group_stories(run.counts, codes, days, coded, settled, rows, subjects)
         numbers = self._numbers(found.groups, settled)
 
         batch = self.table[["arrived", "joined"]].to_numpy().max(initial=-1) + 1
         added = _untold(new).assign(
             arrived=batch,
+            company=companies,
             timely=ranking.timeliness(days, found.neighbours, found.cosines),
             figures=ranking.figure_shares(FullTexts(run.stored_articles).of(new)),
         )
@@ -194,8 +200,14 @@ class Finding:
         table.loc[rows, "namers"] = table.loc[rows].groupby("story")["namer"].transform("sum")
 
 
+def numbered(companies: pd.Series) -> Ints:
+    """A number for each company however it is spelt, and -1 for none."""
+    spelling, distinct = pd.factorize(companies.fillna(""))
+    return pd.factorize(np.array([key_of(own) or None for own in distinct], object))[0][spelling]
+
+
 def _untold(rows: Ints) -> pd.DataFrame:
-    return pd.DataFrame(_UNTOLD, index=rows).astype({"name": "str"})
+    return pd.DataFrame(_UNTOLD, index=rows).astype({"name": "str", "company": "str"})
 
 
 def _with_own_group(articles: Sparse, totals: Sparse, groups: Ints) -> Floats:

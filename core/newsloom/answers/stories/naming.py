@@ -21,6 +21,7 @@ _OFFERED, _PHRASES = 8, 4  # phrases that are considered for a name, and the mos
 _TICKER = re.compile(r"[<(][A-Z][A-Z.]{0,7}[>)]")
 _UNCUT = 2 * OPENING  # characters, which leave a whole opening once the tickers are gone
 _LONG_ENOUGH = 28  # bytes; a shorter name takes another phrase
+_ITS_OWN = 0.5  # A story is a company's if more than this share of its articles open with it.
 HEADLINE = 160  # characters
 
 
@@ -42,14 +43,32 @@ def story_names(run: Run, members: pd.DataFrame, centres: Sparse, taken: set[str
     for turn in range(turns):
         offered |= _offered(run, read[read.isin(stories[turn::turns])], others)
     phrases = [offered[story] for story in stories.tolist()]
-    names = {}
+    names, companies = {}, _companies(members)
     for story, found in zip(stories.tolist(), _telling(run, phrases, centres), strict=True):
-        own = found or [f"Story {story}"]
+        own = _led_by(companies.get(story), found) or [f"Story {story}"]
         choices = [_joined(own[:count]) for count in range(1, len(own) + 1)]
         choices = [own for own in choices[1:-1] if len(own.encode()) >= _LONG_ENOUGH] + choices[-1:]
         names[story] = next((own for own in choices if own not in taken), f"{choices[0]} ({story})")
         taken.add(names[story])
     return pd.Series(names, dtype="str")
+
+
+def _companies(members: pd.DataFrame) -> dict[int, str]:
+    """The company that most of a story's articles open with, where there is one."""
+    shares = members.groupby("story")["company"].value_counts(normalize=True).reset_index()
+    usual = shares[(shares["proportion"] > _ITS_OWN) & (shares["company"] != "")]
+    return dict(zip(usual["story"].tolist(), usual["company"].tolist(), strict=True))
+
+
+def _led_by(company: str | None, phrases: list[str]) -> list[str]:
+    """The company comes first, and whole: an analyser may have cut its name to pieces."""
+    if company is None:
+        return phrases
+    name = company.casefold()
+    rest = [own for own in phrases if own.casefold() not in name]
+    if holding := [own for own in rest if own.casefold().startswith(name)]:
+        return [holding[0], *(own for own in rest if own != holding[0])]
+    return [company, *rest][:_PHRASES]
 
 
 def _offered(run: Run, read: pd.Series, others: Ints) -> dict[int, list[str]]:

@@ -11,7 +11,7 @@ import pandas as pd
 from newsloom.analysis.stories import ranking
 from newsloom.answers.stories.chronology import Chronology, peak_days
 from newsloom.answers.stories.edits import ANCHORS, EDITS, StoryEdits
-from newsloom.answers.stories.finding import Finding
+from newsloom.answers.stories.finding import Finding, numbered
 from newsloom.answers.stories.naming import headlines_at
 from newsloom.arrays import Bools, Ints, membership, one_of_each, unit_rows
 from newsloom.cached import Cached
@@ -59,6 +59,7 @@ class Stories:
             story=found["story"].fillna(-1).astype(int),
             day=self._days.days.to_numpy(),
             original=original,
+            subject=numbered(found["company"]),
             templated=1 - relatives**-0.5,  # A few of one wording may be updates of one report.
         )
 

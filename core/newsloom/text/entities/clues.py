@@ -135,6 +135,7 @@ SAME = (
     "Federal Reserve|Fed|Federal Reserve Board",
     "Republican Party|GOP|Republicans",
     "Democratic Party|Democrats|Dems",
+    "中国|中华人民共和国",
     "中国证监会|证监会|中国证券监督管理委员会",
     "深圳证券交易所|深交所",
     "上海证券交易所|上交所",

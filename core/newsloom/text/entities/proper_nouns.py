@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
-from newsloom.text.entities.clues import SURNAMES, Clue, Mention
+from newsloom.text.entities.clues import DISTRICTS, MISTAKEN, SURNAMES, Clue, Mention
 from newsloom.text.tokenize.analysers import WINDOW, mecab_morphemes, sudachi_dictionary
 from newsloom.text.tokenize.languages import HAN, HANGUL, KANA
 
@@ -13,7 +14,7 @@ _LETTER = f"{HAN}ァ-ヺー{HANGUL}A-Za-z"
 _CODE = r"[(<\[](?:行情)?(?P<code>\d{6}(?!\d)|\d{4}(?=>))"
 # A company is known by its stock's code, or by announcing something at a sentence's start.
 _LISTED = re.compile(rf"(?<![{_LETTER}])(?P<name>\*?[{_LETTER}]{{2,8}}) ?{_CODE}")
-_NO_COMPANY = "[日月年午晚于至自据]|[报网]讯|公司|公告|记者|发布|标题|此前|存在|同时"
+_NO_COMPANY = "[日月年午晚于至自据]|[报网]讯|公司|公告|记者|发布|标题|此前|存在|同时|季度"
 _ANNOUNCING = re.compile(
     rf"(?:^|(?<=[\s)\],。]))(?P<name>(?:\*?ST)?(?!.{{0,3}}(?:{_NO_COMPANY}))"
     rf"[{HAN}]{{2,4}}[AB]?)(?=(?:\d+月)?\d+日.{{0,4}}?(?:公告|披露)|(?:[早午晚]间)?(?:发布)?公告|披露)"
@@ -22,9 +23,13 @@ _TRADES = (
     "股份|科技|集团|控股|电子|电气|电器|电力|药业|制药|医药|医疗|生物|环保|证券|银行|保险|地产|置业|传媒|文化"
     "|能源|化工|材料|新材|智能|信息|软件|网络|通信|通讯|光电|汽车|机械|重工|精工|实业|发展|国际|建设|食品|矿业"
 )
+_DEEDS = (  # what follows a company's name at the start of a headline
+    r":|拟|遭|获|被|控股股东|大?股东|实控人|子公司|\d{4}年|半?年报"
+    "|中标|终止|业绩|发布|澄清|[上下][修调]|[停复]牌"
+)
 _LEADING = re.compile(
-    rf"(?:\[\w+\])?(?P<name>\*?ST[{HAN}]{{2}}|[{HAN}]{{2}}(?:{_TRADES})"
-    rf"|[{HAN}]{{2,4}}[AB]?(?=:|拟|控股股东|股东|实控人|子公司|\d{{4}}年|年报|中标))"
+    rf"(?:\[\w+\]|【)?(?P<name>\*?ST[{HAN}]{{2}}|[{HAN}]{{2}}(?:{_TRADES})"
+    rf"|(?!.{{0,3}}(?:{_NO_COMPANY}|的|一大))[{HAN}]{{3,4}}?[AB]?(?={_DEEDS}))"
 )
 _HONORIFIC = re.compile(
     "氏|さん|社長|会長|首相|総理|総裁|大統領|知事|大臣|議長| ?(?:대통령|총리|장관|회장|대표|감독)"
@@ -106,7 +111,14 @@ def _korean(text: str) -> Iterator[Mention]:
 
 
 # The rest of a site's or a paper's name: 中国证券网 and 上海证券报 are no places.
-_PUBLISHER = re.compile(f"[{HAN}]{{0,2}}(?:(?<![联电])网(?![络上])|(?<=[券日晚商时])报)")
+_PUBLISHER = re.compile(f"[{HAN}]{{0,2}}(?:(?<![联电])网(?![络上])|(?<=[券日晚商时])报)|讯")
+_BYLINE = re.compile(r"(?:记者|作者|编辑)[ :]*$")
+# The rest of a registered name, which starts with its place: 深圳市 + 青禾首饰有限公司.
+_REGISTERED = re.compile(
+    rf"(?:(?![的与及在于将拟对向为等是了、])[{HAN}()]){{0,18}}?"
+    r"(?:有限(?:责任)?公司|\(有限合伙\)|证监局|法院|交易所|政府|大学|研究院)"
+)
+_NAME_TAGS = re.compile(r"nr.*|nz|x|.?g")  # jieba's for names, unknown words and pieces of words
 _CHINESE_CLUES = {"nr": Clue.PERSON, "nrt": Clue.PROPER, "ns": Clue.PLACE, "nt": Clue.PROPER}
 
 
@@ -118,11 +130,23 @@ def _is_full_name(word: str) -> bool:
 def _chinese(text: str) -> Iterator[Mention]:
     import rjieba
 
-    position = 0
-    for word, tag in rjieba.tag(text):
-        clue = _CHINESE_CLUES.get(tag)
-        if clue is Clue.PLACE and _PUBLISHER.match(text, position + len(word)):
-            clue = None
-        if clue is not None and (clue is not Clue.PERSON or _is_full_name(word)):
-            yield Mention(position, word, clue)
-        position += len(word)
+    end = taken = 0
+    for (word, tag), following in pairwise([*rjieba.tag(text), ("", "")]):
+        start, end, clue = end, end + len(word), _CHINESE_CLUES.get(tag)
+        if clue is None or start < taken or _PUBLISHER.match(text, end):
+            continue
+        if clue is Clue.PLACE and word not in MISTAKEN:
+            if rest := _REGISTERED.match(text, end):
+                word, clue, taken = text[start : rest.end()], Clue.COMPANY, rest.end()
+            elif _continues_a_name(*following):
+                continue
+        if clue is not Clue.PERSON or (
+            _is_full_name(word) and not _BYLINE.search(text, max(start - 5, 0), start)
+        ):
+            yield Mention(start, word, clue)
+
+
+def _continues_a_name(word: str, tag: str) -> bool:
+    """Whether a place before this word only starts a name, as 北京 does in 北京青禾."""
+    is_fragment = len(word) == 1 and tag[:1] in "naj" and word not in DISTRICTS
+    return bool(UNSPACED.match(word)) and bool(_NAME_TAGS.fullmatch(tag) or is_fragment)
