@@ -27,8 +27,12 @@ const file = (name) => new URL(name, import.meta.url);
 let plotly;
 
 function loadPlotly(name) {
-  return (plotly ??= new Promise((resolve, onerror) => {
+  return (plotly ??= new Promise((resolve, reject) => {
     const onload = () => resolve(window.Plotly);
+    const onerror = () => {
+      plotly = null;
+      reject(new Error("Plotly could not be fetched."));
+    };
     document.head.append(Object.assign(element("script", { src: file(name) }), { onload, onerror }));
   }));
 }
@@ -82,7 +86,7 @@ class LiveMap {
   };
 
   close = () => {
-    this.parts = this.latest = null;
+    this.view = this.latest = null;
     this.stopWaiting();
     removeEventListener("popstate", this.goBack);
     this.resizes.disconnect();
@@ -92,6 +96,7 @@ class LiveMap {
 
   fillWindow() {
     const page = this.root.closest("[data-testid=stMainBlockContainer]");
+    if (!page) return; // Leaving the page is a resize too.
     const above = this.root.getBoundingClientRect().top - page.getBoundingClientRect().top;
     document.body.style.setProperty("--above-map", `${above}px`);
   }
@@ -113,6 +118,17 @@ class LiveMap {
     if (data.ring[0] !== this.latest?.ring[0]) document.querySelector(".st-key-beside")?.scroll(0, 0);
     Object.assign(this, { latest: data, send });
     this.fillWindow();
+    this.root.classList.remove("nl-failed");
+    try {
+      await this.load(data);
+    } catch (error) {
+      if (this.latest !== data) return;
+      console.error(error);
+      this.root.classList.add("nl-failed");
+    }
+  }
+
+  async load(data) {
     const { headlines, ...needed } = data.parts;
     const fetching = Object.entries(needed).map(async ([part, name]) => [
       part,
@@ -175,6 +191,7 @@ class LiveMap {
   pixel = (row) => [this.view.lefts[row], this.view.tops[row]];
 
   annotate() {
+    if (!this.view) return;
     annotate(this.root, this.parts, this.view, this.litShare, this.ring.map(this.pixel));
   }
 
@@ -203,6 +220,7 @@ class LiveMap {
   }
 
   bringIntoView(row) {
+    if (!this.view) return;
     if (matchMedia(PHONE).matches) this.root.scrollIntoView(); // clear of the article
     if (this.camera.shows(...this.pixel(row))) return;
     this.move((camera) => camera.look(this.parts.xs[row], this.parts.ys[row], camera.zoom));
@@ -251,7 +269,10 @@ class LiveMap {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".nl-map");
-  root.live ??= new LiveMap(root);
-  root.live.update(data, (action) => setTriggerValue("action", action));
-  return root.live.close;
+  if (root.isConnected) {
+    root.live ??= new LiveMap(root);
+    root.live.update(data, (action) => setTriggerValue("action", action));
+  }
+  // Streamlit also cleans up after a call that a later one has overtaken, while the map lives on.
+  return () => root.isConnected || root.live?.close();
 }

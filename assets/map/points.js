@@ -82,8 +82,9 @@ function litTraces(view, codes, { classes, ordered }, ink) {
 
 export function draw(Plotly, plot, view, codes, colouring, ink) {
   const { width, height } = view.camera;
-  const crowd = view.dim.length / 100;
-  const faint = { ...FAINT, size: Math.min(4, sizeIn(crowd)), opacity: [0.25, 0.12, 0.05][levelIn(crowd)] };
+  const crowd = (3000 * view.dim.length) / (width * height); // about a usual point's
+  const opacity = Math.max(0.05, Math.min(0.28, 1.6 / Math.sqrt(crowd)));
+  const faint = { ...FAINT, size: Math.min(4, sizeIn(crowd)), opacity };
   const traces = [trace(view, view.dim, faint), ...litTraces(view, codes, colouring, ink)];
   const layout = {
     width,

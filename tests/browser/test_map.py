@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from newsloom import Project
-from tests.browser.driver import browsing, choose, lasso, map_points, serving, settle, touch
+from tests.browser.driver import browsing, choose, lasso, map_points, serving, settle, touch, visit
 
 
 @pytest.fixture(scope="module")
@@ -18,9 +18,9 @@ def served(trained, tmp_path_factory):
     Project(shutil.copytree(trained.folder, home / "news")).name_unit(7, "My <b>own</b>")
     with serving(home) as (_, url), browsing(1280, 720, has_touch=True) as page:
         errors = []
-        page.on("pageerror", errors.append)
+        page.on("pageerror", lambda error: errors.append(f"{error.message}\n{error.stack}"))
         yield page, f"{url}/map?project=news&run=1"
-        assert not errors
+        assert not errors, "\n".join(errors)
 
 
 def opened(served, width, height):
@@ -111,6 +111,37 @@ def test_the_zoom_survives_everything_and_a_click_fetches_nothing(page):
     page.go_back()
     expect(page.locator(".nl-tie")).to_have_count(0)
     assert np.allclose(map_points(page), zoomed, atol=0.1)
+
+
+def test_a_rerun_that_overtakes_the_first_leaves_the_map_alive(served, trained):
+    page, url = served
+    held = []
+    page.route("**/map-files/map.js", lambda route: held.append(route))
+    with page.expect_request("**/map-files/map.js"):
+        page.goto(url)
+    settle(page)
+    choose(page, "Colour by", "Topic")
+    expect(page).to_have_url(re.compile("colour="))
+    settle(page)
+    held[0].continue_()
+    page.unroute("**/map-files/map.js")
+    assert len(map_points(page)) == len(trained.articles)
+    width = page.locator(".nl-stage").bounding_box()["width"]
+    page.set_viewport_size({"width": 1500, "height": 720})
+    page.wait_for_function(
+        f"document.querySelector('.nl-map').live.view.camera.width > {width + 9}"
+    )
+    visit(page, "Train")  # which must raise no error either
+
+
+def test_a_failed_fetch_is_said_and_the_next_rerun_mends_it(served):
+    page, url = served
+    page.route("**/map-files/plotly-*", lambda route: route.abort())
+    page.goto(url)
+    expect(page.locator(".nl-failed")).to_be_visible()
+    page.unroute("**/map-files/plotly-*")
+    choose(page, "Colour by", "Topic")
+    assert len(map_points(page)) and page.locator(".nl-failed").count() == 0
 
 
 def test_a_lasso_takes_only_what_shows_and_outlives_an_open_article(page):
