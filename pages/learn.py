@@ -19,7 +19,7 @@ def show() -> None:
     if "layer" in st.query_params and "lesson_on" not in st.query_params:  # from the Units page
         address.put(lesson_on="project", dream_layer=address.get("layer"), lit=address.get("unit"))
     with st.container(gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", key="lessons"):
             st.title("Learn", width="content", anchor=False)
             lesson = parts.switch(
                 "lesson", "Lesson", {key: own[0] for key, own in _LESSONS.items()}

@@ -1,5 +1,7 @@
 """By hand: every state of a tiny RBM, and the exact gradient beside the estimate."""
 
+from functools import partial
+
 import streamlit as st
 
 from newsloom.charts.network import network
@@ -24,7 +26,7 @@ def show() -> None:
         seed = parts.seed()
     model, x = TinyRBM.of_seed(seed), VISIBLE[int(chosen, 2)]
     with picture:
-        parts.diagram(network(model.diagram(x), 380, 180), "tiny")
+        parts.diagram(partial(network, model.diagram(x), 380, 180), "tiny")
     equation.latex(model.equation())
 
     states, gradients = model.states(), model.gradients(x, steps, seed)

@@ -1,5 +1,6 @@
 """Dreams: switch units on, and read what the model makes up."""
 
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -46,7 +47,7 @@ def show() -> None:
     parts.explanation(model.note)
     left, right = st.columns([4, 3], gap="medium")
     with left:
-        picture = network(dream.diagram, 560, 420)
+        picture = partial(network, dream.diagram, 560, 420)
         parts.diagram(picture, "switches", lambda unit: _light(list({*on} ^ {unit})))
     with right, st.container(gap="xsmall"):
         _words(dream)
@@ -56,9 +57,8 @@ def show() -> None:
         else:
             article = trained.articles.iloc[dream.nearest]
             if isinstance(article["title"], str):
-                text.plain(article["title"][:_EXCERPT])
-            body = article["text"]
-            text.plain(" ".join(body[:_EXCERPT].split()) + "…" * (len(body) > _EXCERPT))
+                text.plain(text.opening(article["title"], _EXCERPT))
+            text.plain(text.opening(article["text"], _EXCERPT))
             text.quiet(f"TF-IDF cosine {dream.cosine:.2f}")
 
 

@@ -16,7 +16,9 @@ T = TypeVar("T")
 _DRAW = """
 export default function ({ data, parentElement, setTriggerValue }) {
   const frame = parentElement.querySelector(".nl-diagram");
-  frame.innerHTML = data;
+  const phone = (frame.phone ??= matchMedia("(max-width: 640px)"));
+  phone.onchange = () => (frame.innerHTML = phone.matches ? data.narrow : data.wide);
+  phone.onchange();
   frame.onclick = (event) => {
     const node = event.target.closest("[data-key]");
     if (node) setTriggerValue("clicked", node.dataset.key);
@@ -25,8 +27,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
 """
 
 
-def diagram(svg: str, key: str, on_click: Callable[[int], None] | None = None) -> None:
-    """`svg` comes from `newsloom.charts`, which escapes every text in it."""
+def diagram(
+    svg: Callable[..., str], key: str, on_click: Callable[[int], None] | None = None
+) -> None:
+    """`svg(narrow=...)` comes from `newsloom.charts`, which escapes every text in it."""
 
     def clicked() -> None:
         if on_click and (node := st.session_state[key].get("clicked")):
@@ -35,7 +39,8 @@ def diagram(svg: str, key: str, on_click: Callable[[int], None] | None = None) -
     draw = st.components.v2.component(
         "diagram", html='<div class="nl-diagram"></div>', js=_DRAW, isolate_styles=False
     )
-    draw(data=svg, key=key, on_clicked_change=clicked)
+    data = {"wide": svg(narrow=False), "narrow": svg(narrow=True)}
+    draw(data=data, key=key, on_clicked_change=clicked)
 
 
 def setting(
@@ -54,11 +59,8 @@ def setting(
 
 
 def article(name: str, headlines: Mapping[int, str]) -> int:
-    """A choice of article. A phone's box is too short for most headlines, so it is repeated."""
     titles = {row: f"Article: {headline}" for row, headline in headlines.items()}
-    row = setting(name, "Article", titles, width="stretch", label_visibility="collapsed")
-    st.html(f'<div class="nl-quiet nl-narrow">{escape(headlines[row])}</div>')
-    return row
+    return setting(name, "Article", titles, width="stretch", label_visibility="collapsed")
 
 
 def seed() -> int:
@@ -70,8 +72,8 @@ def switch(name: str, label: str, choices: Mapping[str, str]) -> str:
     return address.switch(name, label, choices, label_visibility="collapsed", wrap=True)
 
 
-def bar() -> Any:
-    return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
+def bar(key: str | None = None) -> Any:
+    return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=key)
 
 
 def unit_words(title: str, units: Sequence[Sequence[str]], coloured: bool = False) -> None:

@@ -1,10 +1,12 @@
 """Through the stack: one article up and down the layers, and a replay of the training."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from newsloom.answers.wording import headlines
+from newsloom.answers.wording import headlines, to_choose_from
 from newsloom.charts import layers, plots
 from newsloom.lessons.stack import Frame, code_frames, journey, topic_frames
 from newsloom.lessons.stepper import UNIT_WORDS
@@ -23,7 +25,7 @@ def show() -> None:
         trained = source.trained()
     if view == "article":
         rows = np.sort(trained.rows)[:_CHOICES]
-        choices = dict(zip(rows.tolist(), headlines(trained.articles.iloc[rows]), strict=True))
+        choices = dict(zip(rows.tolist(), to_choose_from(trained.articles.iloc[rows]), strict=True))
         with bar:
             row = parts.article("stack_article", choices)
         _article(trained, row)
@@ -38,7 +40,8 @@ def _article(trained: Trained, row: int) -> None:
         f"{len(way.up[-1])} numbers, and unfolded again. Of the {len(way.words_out)} words that "
         f"come back most strongly, {way.returned} came from it, and the model inferred the rest."
     )
-    parts.diagram(layers.stack(way.tuned, way.up, way.down, way.words_in, way.words_out), "layers")
+    picture = partial(layers.stack, way.tuned, way.up, way.down, way.words_in, way.words_out)
+    parts.diagram(picture, "layers")
 
 
 def _replay(trained: Trained, view: str, frames: list[Frame]) -> None:

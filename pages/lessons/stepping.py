@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from newsloom.charts import plots
 from newsloom.charts.network import network
@@ -24,7 +26,7 @@ _PAUSE_EVERY = 500  # updates, so that a forgotten tab does not train for ever
 
 
 def contrastive() -> None:
-    with parts.bar():
+    with (settings := parts.bar("lesson-settings")):
         kept = _kept(
             "cd_moves",
             cd.ContrastiveLesson,
@@ -34,11 +36,11 @@ def contrastive() -> None:
             parts.setting("cd_inputs", "Inputs", _INPUTS, width=110),
             parts.seed(),
         )
-    _show(kept)
+    _show(kept, settings)
 
 
 def wake_sleep() -> None:
-    with parts.bar():
+    with (settings := parts.bar("lesson-settings")):
         kept = _kept(
             "ws_moves",
             ws.WakeSleepLesson,
@@ -52,7 +54,7 @@ def wake_sleep() -> None:
         phases = parts.setting("ws_phases", "Phases", choices, width=130)
         if phases != kept.moves.lesson.phases:
             kept.moves.make(phases)
-    _show(kept)
+    _show(kept, settings)
 
 
 @dataclass
@@ -93,8 +95,10 @@ def _pause() -> None:
     st.session_state["playing"] = None
 
 
-def _show(kept: _Kept[L]) -> None:
+def _show(kept: _Kept[L], settings: DeltaGenerator) -> None:
     lesson, playing = kept.moves.lesson, st.session_state["playing"] is kept
+    with settings:
+        outputs.download(lambda: lesson.curve.drop(columns="steps"), "error curve", "Curve")
 
     def step() -> None:
         _pause()
@@ -114,7 +118,6 @@ def _show(kept: _Kept[L]) -> None:
         st.button(title, key="play", on_click=toggle, icon=f":material/{icon}:", width=90)
         st.button("Rewind", on_click=rewind, icon=":material/replay:")
         _choose_article(kept.moves)
-        outputs.download(lambda: lesson.curve.drop(columns="steps"), "error curve", "Curve")
     kept.save()
     st.fragment(_scene, run_every=_TICK_SECONDS if playing else None)(kept)
 
@@ -131,7 +134,7 @@ def _scene(kept: _Kept[L]) -> None:
         left, right = st.columns([13, 7])
         with left, st.container(gap="xxsmall"):
             parts.explanation(scene.caption, f"{scene.title}.")
-            parts.diagram(network(scene.diagram), "network")
+            parts.diagram(partial(network, scene.diagram), "network")
         with right, st.container(gap="xxsmall"):
             title = f"Each unit's words, at update {lesson.words_update}"
             parts.unit_words(title, lesson.unit_words)

@@ -75,7 +75,7 @@ def preview(
     except NewsloomError as error:
         text.show_mistake(error)
         if shape is not None:
-            _table(files.rows(shape, None))
+            text.table(files.rows(shape, None))
         return None
 
     if doubts := questions(reading, "split"):
@@ -88,7 +88,7 @@ def preview(
     label_map = {**options.label_map, **_ask_labels(unclear, label_key, known)}
     shown = answer_labels(reading, known | label_map)
     if shape is not None:
-        _table(files.rows(shape, shown))
+        text.table(files.rows(shape, shown))
     if undated := undated_files(reading):
         _ask_day(undated, day_key)
     with st.expander(accounts.summary(reading.report), expanded=bool(reading.report.skipped_files)):
@@ -206,20 +206,3 @@ def _ask_labels(unclear: dict[str, int], key: str, known: dict[str, str]) -> dic
             "You can also say later, under Labels."
         )
         return labels.mapping(unclear, key, known)
-
-
-def _table(rows: pd.DataFrame) -> None:
-    dates = rows.select_dtypes("datetime").columns
-    st.dataframe(
-        rows,
-        height=min(len(rows), 6) * 30 + 38,
-        row_height=30,
-        hide_index=True,
-        placeholder="",
-        column_config={
-            "text": st.column_config.TextColumn(width=440),
-            "title": st.column_config.TextColumn(width=260),
-            "label": st.column_config.TextColumn(width=90),
-            **{name: st.column_config.DateColumn() for name in dates},
-        },
-    )

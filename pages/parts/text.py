@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -15,6 +15,7 @@ from newsloom.errors import NewsloomError
 _TINTS = {"info": "#5b6ee1", "success": "#2a9d62", "warning": "#e0a52f", "error": "#e5484d"}
 # Wires and mail break their lines before this many characters.
 _WRAPPED = 100
+_BRIEF_CELL, _LONG_CELL = 16, 200  # characters
 
 
 def unwrapped(text: str) -> str:
@@ -31,6 +32,12 @@ def unwrapped(text: str) -> str:
     return "".join(pieces)
 
 
+def opening(text: str, length: int) -> str:
+    """The start of a text on one line, cut between words if it has spaces."""
+    cut = re.sub(r"\s\S{0,15}$", "", text[: length + 1]) + "…" if len(text) > length else text
+    return " ".join(cut.split())
+
+
 def plain(text: str) -> None:
     st.html(f'<div class="nl-text">{escape(text)}</div>')
 
@@ -42,10 +49,24 @@ def quiet(text: str) -> None:
 
 def table(frame: pd.DataFrame) -> None:
     """For cells of prose, which wrap here. Streamlit's grid would cut them off."""
-    formats = dict.fromkeys(frame.select_dtypes("integer"), "{:,}".format)
-    with pd.option_context("display.max_colwidth", None):
-        cells = frame.to_html(index=False, border=0, justify="left", formatters=formats)
-    st.html(f'<div class="nl-long nl-table">{cells}</div>')
+    names = [escape(str(name)) for name in frame.columns]
+    head = "".join(f"<th>{name}</th>" for name in names)
+    rows = ["".join(map(_cell, names, row)) for row in frame.itertuples(index=False)]
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    cells = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    st.html(f'<div class="nl-long nl-table" tabindex="0">{cells}</div>')
+
+
+def _cell(column: str, value: Any) -> str:
+    """A long one shows its start, and opens on a click."""
+    form = "%Y-%m-%d" if isinstance(value, pd.Timestamp) else "," * isinstance(value, int)
+    text = "" if pd.isna(value) else format(value, form)
+    shown = escape(unwrapped(text))
+    if len(text) > _LONG_CELL:
+        start = f"<span>{escape(opening(text, _LONG_CELL - 40))} </span>"
+        shown = f"<details><summary>{start}</summary><div>{shown}</div></details>"
+    kind = "nl-brief" if len(text) <= _BRIEF_CELL else "nl-prose"
+    return f'<td class="{kind}" data-column="{column}">{shown}</td>'
 
 
 def heading(text: str, size: str = "1.4rem") -> None:

@@ -58,6 +58,20 @@ def test_words_stay_text_in_diagrams(word):
         assert any(text.startswith("<b>") for text in texts)
 
 
+@pytest.mark.parametrize("narrow", [False, True])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "11 · Securities and Exchange Commission, insider trading",
+        "3 · 新型コロナウイルス, 緊急事態宣言, 来客数",
+    ],
+)
+def test_a_long_name_is_whole_in_its_box(name, narrow):
+    columns = [Column("", [Node(name, value="on")] * 12, "named"), Column("", [])]
+    picture = ElementTree.fromstring(network(Diagram(columns, [None]), 560, 420, narrow))
+    assert "".join(picture.itertext()).replace(" ", "").count(name.replace(" ", "")) == 12
+
+
 def test_a_topics_dream_leads_to_an_article_of_that_topic(small):
     model = dreamer(small, "topics")
     topics = small.topic_model.assign(small.counts)

@@ -37,7 +37,7 @@ Choices = dict[str, str | None]
 """The column chosen for some of the parts, such as "text"."""
 
 _SHOWN_ROWS = 50
-_SHOWN_CHARACTERS = 300
+_SHOWN_CHARACTERS = 20_000
 
 
 class Preview:
@@ -99,7 +99,8 @@ class Preview:
                 rows = own[parts].head(_SHOWN_ROWS).dropna(axis="columns", how="all")
         rows = rows.head(_SHOWN_ROWS).copy()
         for name in rows.select_dtypes(exclude="datetime").columns:
-            rows[name] = rows[name].str.slice(0, _SHOWN_CHARACTERS)
+            start = rows[name].str.slice(0, _SHOWN_CHARACTERS)
+            rows[name] = start.where(start == rows[name], start + "…")
         return rows
 
 

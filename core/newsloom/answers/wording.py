@@ -1,6 +1,12 @@
 """The library's own words for articles and counts, for pages and commands to use as it does."""
 
-from newsloom.corpus.articles import POLARITIES, extra_columns, full_texts, headlines
+from newsloom.corpus.articles import (
+    POLARITIES,
+    extra_columns,
+    full_texts,
+    headlines,
+    to_choose_from,
+)
 from newsloom.corpus.report import counted, some
 from newsloom.corpus.sample import SAMPLE_NOTE
 from newsloom.text.tokenize.languages import LANGUAGES
@@ -14,4 +20,5 @@ __all__ = [
     "full_texts",
     "headlines",
     "some",
+    "to_choose_from",
 ]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import pairwise
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -12,7 +11,10 @@ from newsloom.arrays import Floats
 from newsloom.charts.style import ACCENT, GREY, SECOND
 
 _TOP, _FOOT = 28, 24
-_WORD_WIDTH, _NAMED_WIDTH, _RADIUS = 140, 270, 21
+PHONE_WIDTH = 370
+# Half the width of each shape of node: on a wide screen, and on a phone.
+_REACH = {"words": (70, 50), "named": (150, 100), "units": (21, 18)}
+_SIZES = (15, 14, 13, 12)  # of a text that must fit its place
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,6 @@ class Column:
     shape: str = "words"  # "words" and the wider "named" are boxes; "units" are circles
     active: bool = True
 
-    @property
-    def reach(self) -> float:
-        return {"words": _WORD_WIDTH / 2, "named": _NAMED_WIDTH / 2, "units": _RADIUS}[self.shape]
-
 
 @dataclass(frozen=True)
 class Links:
@@ -50,10 +48,11 @@ class Diagram:
 
 
 def svg(parts: Sequence[str], width: int, height: int, about: str) -> str:
+    tallest = "62vh" if width > PHONE_WIDTH else f"{1.2 * height:.0f}px"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img" '
         f'aria-label="{escape(about)}" fill="currentColor" font-size="15" '
-        f'style="display: block; width: 100%; max-height: 62vh">{"".join(parts)}</svg>'
+        f'style="display: block; width: 100%; max-height: {tallest}">{"".join(parts)}</svg>'
     )
 
 
@@ -62,34 +61,65 @@ def label(x: float, y: float, text: str, anchor: str = "middle", style: str = ""
     return f'<text {place} style="{style}">{escape(text)}</text>'
 
 
-def fitted(text: str, room: float) -> str:
-    """Cut a text to about `room` pixels. Chinese, Japanese and Korean letters are twice as wide."""
-    ends = np.cumsum([15 if east_asian_width(letter) in "WF" else 7.3 for letter in text])
-    return text if not text or ends[-1] <= room else text[: int((ends <= room - 9).sum())] + "…"
+def _ems(letter: str) -> float:
+    if east_asian_width(letter) in "WF":
+        return 1
+    return 0.62 if letter.isupper() else 0.28 if letter in " ,.·'il" else 0.53
 
 
-def network(diagram: Diagram, width: int = 660, height: int = 370) -> str:
-    columns = diagram.columns
-    margins = [max(column.reach, 40) + 14 for column in (columns[0], columns[-1])]
-    spans = np.array([left.reach + right.reach for left, right in pairwise(columns)])
-    gap = (width - sum(margins) - spans.sum()) / len(spans)
+def _lines(text: str, room: float) -> list[str]:
+    """A text broken into lines of about `room` ems, between words if it can be."""
+    ends = np.cumsum([_ems(letter) for letter in text])
+    if len(text) < 2 or ends[-1] <= room:
+        return [text]
+    most = max(int((ends <= room).sum()), 1)
+    cut = space if (space := text.rfind(" ", 0, most + 1)) > most / 2 else most
+    return [text[:cut], *_lines(text[cut:].lstrip(), room)]
+
+
+def fitted(
+    x: float, y: float, text: str, room: float, anchor: str, style: str = "", lines: int = 2
+) -> str:
+    """A text in `room` pixels. It is made smaller, then wrapped, and only then cut."""
+    size = next((own for own in _SIZES if len(_lines(text, room / own)) == 1), _SIZES[-1])
+    broken = _lines(text, room / size)
+    if len(broken) > lines:
+        broken[lines - 1 :] = [broken[lines - 1][:-1] + "…"]
+    style += f"; font-size: {size}px"
+    return "".join(
+        label(x, y + size * (index - (len(broken) - 1) / 2), line, anchor, style)
+        for index, line in enumerate(broken)
+    )
+
+
+def network(diagram: Diagram, width: int = 660, height: int = 370, narrow: bool = False) -> str:
+    """A `narrow` one is for a phone: taller, with each box's value under its name."""
+    columns, top = diagram.columns, _TOP + 12 * narrow
+    if narrow:
+        rows = max(len(column.nodes) for column in columns)
+        width, height = PHONE_WIDTH, max(height, top + _FOOT + 38 * rows)
+    reaches = np.array([_REACH[column.shape][narrow] for column in columns])
+    margins = np.maximum(reaches[[0, -1]], 20 if narrow else 40) + 14
+    spans = reaches[:-1] + reaches[1:]
+    gap = (width - margins.sum() - spans.sum()) / len(spans)
     xs = margins[0] + np.append(0, np.cumsum(spans + gap))
-    room = height - _TOP - _FOOT
+    room = height - top - _FOOT
     pitches = [min(room / max(len(column.nodes), 1), 64) for column in columns]
     ys = [
-        _TOP + room / 2 + pitch * (np.arange(len(column.nodes)) - (len(column.nodes) - 1) / 2)
+        top + room / 2 + pitch * (np.arange(len(column.nodes)) - (len(column.nodes) - 1) / 2)
         for column, pitch in zip(columns, pitches, strict=True)
     ]
     parts = []
     for left, links in enumerate(diagram.links):
         if links is not None and links.weights.size:
-            ends = xs[left] + columns[left].reach, xs[left + 1] - columns[left + 1].reach
+            ends = xs[left] + reaches[left], xs[left + 1] - reaches[left + 1]
             parts.append(_links(links, ends, ys[left], ys[left + 1]))
-    for column, x, places, pitch in zip(columns, xs, ys, pitches, strict=True):
+    for column, x, reach, places, pitch in zip(columns, xs, reaches, ys, pitches, strict=True):
         parts.append(f'<g opacity="{1 if column.active else 0.6}">')
-        parts.append(label(x, 11, column.title, style="font-weight: 600"))
+        across = 2 * min(reach + gap / 2, x, width - x) if narrow else width
+        parts.append(fitted(x, top / 2 - 3, column.title, across, "middle", "font-weight: 600"))
         for node, y in zip(column.nodes, places, strict=True):
-            parts.append(_node(node, column, x, y, pitch))
+            parts.append(_node(node, column.shape, (x, y), reach, pitch, narrow))
         parts.append("</g>")
     for index, meaning in enumerate(diagram.legend):
         x, y = width / 2 - 160 + 170 * index, height - 9
@@ -115,13 +145,15 @@ def _links(links: Links, ends: tuple[float, float], left: Floats, right: Floats)
     return f'<g opacity="{1 if links.active else 0.16}">{"".join(lines)}</g>'
 
 
-def _node(node: Node, column: Column, x: float, y: float, pitch: float) -> str:
-    reach = column.reach
+def _node(
+    node: Node, shape: str, at: tuple[float, float], reach: float, pitch: float, narrow: bool
+) -> str:
+    x, y = at
     paint = (
         f'fill="{ACCENT}" fill-opacity="{0.55 * min(max(node.level, 0), 1):.2f}" '
         f'stroke="{"currentColor" if node.mark else GREY}" stroke-width="{2.5 if node.mark else 1}"'
     )
-    if column.shape == "units":
+    if shape == "units":
         radius = min(reach, pitch / 2 - 1)
         size = f"font-size: {min(15, radius * 0.85):.0f}px; font-weight: 600"
         parts = [
@@ -130,17 +162,18 @@ def _node(node: Node, column: Column, x: float, y: float, pitch: float) -> str:
             label(x + radius + 1, y - radius * 0.6, node.name, "start", "font-size: 12px"),
         ]
     else:
-        tall = min(pitch - 4, 30)
+        tall = min(pitch - 3, 36 if narrow else 30)
+        below = 7.5 * (narrow and shape == "words" and bool(node.value))
+        room = 2 * reach - 12 - (0 if below else 8 * len(node.value))
+        lines = 1 if below else max(int(tall // _SIZES[-1]), 1)
         parts = [
             f'<rect x="{x - reach:.0f}" y="{y - tall / 2:.0f}" width="{2 * reach:.0f}" '
             f'height="{tall:.0f}" rx="6" {paint}/>',
-            label(
-                x - reach + 7, y, fitted(node.name, 2 * reach - 14 - 8 * len(node.value)), "start"
-            ),
-            label(x + reach - 6, y, node.value, "end", "font-weight: 600"),
+            fitted(x - reach + 6, y - below, node.name, room, "start", lines=lines),
+            label(x + reach - 5, y + below, node.value, "end", "font-weight: 600"),
         ]
     if node.mark:
-        above = 14 * (column.shape == "units")  # clear of the links
+        above = 14 * (shape == "units")  # clear of the links
         parts.append(
             label(x - reach - 7, y - above, node.mark, style="font: italic bold 18px serif")
         )

@@ -88,15 +88,23 @@ class FullTexts(Sequence[str]):
         return f"{title}\n{self._texts[row]}" if isinstance(title, str) else self._texts[row]
 
 
-def headlines(articles: pd.DataFrame, length: int = 90) -> pd.Series:
-    """Each article's title, or else the start of its text, on one line."""
+def to_choose_from(articles: pd.DataFrame) -> pd.Series:
+    """Headlines for a select box, which wraps them."""
+    return headlines(articles, titles=250)
+
+
+def headlines(articles: pd.DataFrame, length: int = 90, titles: int = 0) -> pd.Series:
+    """Each article's title, or else the start of its text, on one line.
+
+    It is cut at `length`, but a title of up to `titles` characters stays whole.
+    """
     untitled = articles["title"].isna().to_numpy()
     start = articles["title"].copy()
     if untitled.any():
         batches = in_batches(articles[["text"]], only=untitled)
         start[untitled] = pd.concat([own["text"].str.slice(0, length + 1) for own in batches]).array
-    line = start.str.slice(0, length).str.replace(r"\s+", " ", regex=True)
-    return line.where(start.str.len() <= length, line + "…")
+    whole = start.str.len() <= np.where(untitled, length, max(length, titles))
+    return start.where(whole, start.str.slice(0, length) + "…").str.replace(r"\s+", " ", regex=True)
 
 
 def _digests(articles: pd.DataFrame) -> Iterator[bytes]:

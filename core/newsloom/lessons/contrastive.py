@@ -215,8 +215,7 @@ def _learn(rbm: RBM, chain: Chain, i: int, j: int, after: float) -> str:
         numbers.append(f"({x:.2f})({mu:.3f})")
         products.append(round(float(x), 2) * round(float(mu), 3))
     return (
-        rf"\begin{{aligned}} g_{{ij}} &= {' - '.join(terms)} \\ &= {' - '.join(numbers)} = "
+        rf"g_{{ij}} = {' - '.join(terms)} \\ = {' - '.join(numbers)} = "
         rf"{products[0] - products[1]:.3f} \qquad "
-        rf"W_{{ij}}\colon {{{rbm.weights[i, j]:.3f}}} \to {after:.3f} "
-        r"\end{aligned}"
+        rf"W_{{ij}}\colon {{{rbm.weights[i, j]:.3f}}} \to {after:.3f}"
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from newsloom.arrays import Ints, Sparse
-from newsloom.corpus.articles import full_texts, headlines
+from newsloom.corpus.articles import full_texts, to_choose_from
 from newsloom.corpus.sample import sample_records
 from newsloom.errors import NewsloomError
 from newsloom.project import Project
@@ -56,7 +56,7 @@ class Material:
         return cls(some.iloc[kept], counts[kept], vectorizer.vocabulary_.words, vectorizer)
 
     def headlines(self, rows: Ints) -> dict[int, str]:
-        return dict(zip(rows.tolist(), headlines(self.articles.iloc[rows]), strict=True))
+        return dict(zip(rows.tolist(), to_choose_from(self.articles.iloc[rows]), strict=True))
 
     def spelt(self, columns: Ints) -> list[str]:
         return [self.words[column] for column in columns]

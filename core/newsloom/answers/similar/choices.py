@@ -8,7 +8,7 @@ import numpy as np
 from newsloom.answers import filters
 from newsloom.answers.similar.query import Query
 from newsloom.arrays import Bools, Ints
-from newsloom.corpus.articles import headlines
+from newsloom.corpus.articles import to_choose_from
 
 if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
@@ -36,7 +36,7 @@ class Choices:
     def headlines(self, rows: Ints) -> dict[str, str]:
         """A line for each of some articles, by id."""
         own = self._run.stored_articles.iloc[rows]
-        return dict(zip(own["id"], headlines(own) + " (" + own["id"] + ")", strict=True))
+        return dict(zip(own["id"], to_choose_from(own) + " (" + own["id"] + ")", strict=True))
 
     def columns(self) -> list[str]:
         """The columns to filter by."""
