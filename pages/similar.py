@@ -33,17 +33,18 @@ def show() -> None:
     # The search finds an article to start from, and limits the list only on request.
     chosen = selection.current()
     with bar:
+        pasting = asking.start()
         selection.chips(answers, ["search"] * (address.get("searched") != "1"), stale=["part"])
     if (selected := selection.selected(answers, replace(chosen, search=""))) is None:
         return
     left, right = st.columns([1, 1.8], gap="medium")
     with left:
-        query = asking.ask(answers, selected.mask)
+        query = asking.pasted(answers) if pasting else asking.articles(answers, selected.mask)
     with right:
         if query is None:
             st.info("Paste a headline or an article to see which of yours are most like it.")
             return
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(horizontal=True, vertical_alignment="bottom", key="listing"):
             meanings = answers.similar.meanings()
             meaning = address.choose(
                 "meaning", "Similar means", meanings, width=200, help=_MEANING_HELP

@@ -122,7 +122,8 @@ def _chronology(selected: Selected, story: int) -> None:
     chronology = answers.stories.chronology(story, selected.mask)
     entries = chronology.entries
     if len(chronology.in_short) < len(entries) > _ENTRIES // 2:
-        views = {"short": "In short", "all": f"All {len(entries):,} reports"}
+        different = "different " * any(map(len, entries["copies"]))
+        views = {"short": "In short", "all": f"All {len(entries):,} {different}reports"}
         if (
             address.switch("told", "Told", views, None, ["page"], label_visibility="collapsed")
             == "short"

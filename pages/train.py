@@ -1,6 +1,7 @@
 """Train: is it learning?"""
 
 from contextlib import suppress
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -15,14 +16,16 @@ _FIRST_MAP = (
     "The models are ready to use. UMAP is drawing the map, which takes half a minute the first "
     "time on a computer and seconds after that."
 )
+_HEIGHT = 190  # of a panel, until style.css fits it to the window
 
 
 def show() -> None:
-    st.title("Train")
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    bar.title("Train", width="content", anchor=False)
     project = current.need_articles()
     jobs = project.jobs()
     job = _shown(jobs) if jobs else None
-    if (chosen := settings.form(project, job)) is not None:
+    if (chosen := settings.form(project, job, bar)) is not None:
         with text.mistakes_shown(), st.spinner("Starting the training"):
             current.follow(project.start_training(chosen))
             settings.forget_changes()
@@ -38,11 +41,13 @@ def show() -> None:
     table, every = trainings.trainings_table(jobs), None
     with suppress(NewsloomError):
         every = 0.6 if job.status().active else None
-    if len(jobs) > 1:
-        _choose_run(table, job)
-    with text.mistakes_shown():
-        st.fragment(_progress, run_every=every)(project, job)
-    tab, place = address.tabs("tab", ["Curves", "Settings", "All runs"])
+    with st.container(gap="xxsmall"):
+        with st.container(horizontal=True):
+            if len(jobs) > 1:
+                _choose_run(table, job)
+            with st.container(gap="xxsmall", key="progress"), text.mistakes_shown():
+                st.fragment(_progress, run_every=every)(project, job)
+        tab, place = address.tabs("tab", ["Curves", "Settings", "All runs"])
     with place, text.mistakes_shown():
         if tab == "Curves":
             st.fragment(_learning, run_every=every)(project, job)
@@ -66,10 +71,11 @@ def _shown(jobs: list[Job]) -> Job:
 def _choose_run(table: pd.DataFrame, shown: Job) -> None:
     ends = table["State"].where(table["State"].isin(["stopped", "failed", "damaged"]), "")
     titles = {
-        number: " · ".join(filter(None, [f"Run {number}", end, line[:90]]))
+        number: " · ".join(filter(None, [f"Run {number}", end, line]))
         for number, end, line in zip(table["Run"], ends, table["Settings"], strict=True)
     }
-    address.choose("job", "Run to show", titles, shown.number, label_visibility="collapsed")
+    options: dict[str, Any] = {"label_visibility": "collapsed", "width": 200}
+    address.choose("job", "Run to show", titles, shown.number, **options)
 
 
 def _progress(project: Project, job: Job) -> None:
@@ -89,7 +95,7 @@ def _progress(project: Project, job: Job) -> None:
         if not status.active and (stale := project.answers(job.number).topics.staleness()):
             text.notice(str(stale), "warning")
     if job.is_ready:
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, gap="xsmall"):
             for page, label in (
                 ("overview", "See what happened"),
                 ("map", "Browse the map"),
@@ -127,7 +133,14 @@ def _ended_early(project: Project, job: Job, status: Status) -> None:
 
 
 def _curves(used: Settings, status: Status, topics: list[str]) -> None:
-    table, sizes = status.curve_table(), used.layer_sizes
+    table = status.curve_table()
+    with st.container(gap="xxsmall", key="curves"):
+        _code_curves(used, table)
+        _topic_curves(table, topics)
+
+
+def _code_curves(used: Settings, table: pd.DataFrame) -> None:
+    sizes = used.layer_sizes
     panels = {f"rbm-{depth}": f"RBM {depth}: {size} units" for depth, size in enumerate(sizes, 1)}
     panels |= {"fine-tune": "Fine-tuning"} if used.fine_tune else {}
     st.subheader(
@@ -138,10 +151,12 @@ def _curves(used: Settings, status: Status, topics: list[str]) -> None:
         "articles with shared words together (a contrastive loss). Lower is better.",
     )
     for column, (stage, title) in zip(st.columns(len(panels)), panels.items(), strict=True):
-        unit = "loss" if stage == "fine-tune" else "reconstruction error"
+        unit = "loss" if stage == "fine-tune" else "error"
         with column:
             _panel(title, table[table["stage"] == stage], unit)
 
+
+def _topic_curves(table: pd.DataFrame, topics: list[str]) -> None:
     st.subheader(
         "The topics",
         anchor=False,
@@ -154,19 +169,20 @@ def _curves(used: Settings, status: Status, topics: list[str]) -> None:
         _panel("Reconstruction error", table[table["measure"] == "reconstruction"], "nats a word")
     with second:
         _panel("Free-energy bound", table[table["measure"] == "free energy"], "nats a word")
-    with words, st.container(gap="xsmall"):
-        st.markdown("**Topics**")
-        with st.container(height=210 if len(topics) > 10 else "content", border=False):
+    with words, st.container(gap=None):
+        text.heading("Topics", "0.95rem")
+        with st.container(height=_HEIGHT, border=False, key="curve-topics"):
             text.quiet("\n".join(topics) or "They form here as the machine learns.")
 
 
 def _panel(title: str, points: pd.DataFrame, unit: str) -> None:
-    with st.container(gap="xsmall"):
-        st.markdown(f"**{title}**")
-        if points.empty:
-            st.container(height=190, border=True).caption("Not started")
-        else:
-            outputs.chart(plots.curves(points, unit), f"curve {title}")
+    with st.container(gap=None):
+        text.heading(title, "0.95rem")
+        with st.container(height=_HEIGHT, border=points.empty, key=f"curve-{title}"):
+            if points.empty:
+                st.caption("Not started")
+            else:
+                outputs.chart(plots.curves(points, unit), f"plot {title}", "stretch")
 
 
 @st.dialog("Delete this run?")

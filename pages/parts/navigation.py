@@ -29,6 +29,7 @@ GROUPS = {
     },
 }
 PAGES = {name: icon for group in GROUPS.values() for name, icon in group.items()}
+_SCRIPTS = ("history.js", "select_boxes.js")
 
 # What the spinner says while a page is slow to come.
 _DOING = {
@@ -63,7 +64,7 @@ def page(name: str) -> Page:
 def start() -> Page:
     """The page that the address names. `menu` stands in for Streamlit's, whose links are bare."""
     named = st.navigation([page(name) for name in PAGES], position="hidden")
-    script = (ASSETS / "history.js").read_text(encoding="utf-8")
+    script = "".join((ASSETS / name).read_text("utf-8") for name in _SCRIPTS)
     # The sidebar is about to complete a bare address, which must not add entries to the history.
     bare = "started" not in st.session_state and not address.get("run")
     st.session_state["started"] = True

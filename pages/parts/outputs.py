@@ -1,7 +1,7 @@
 """Charts, tables and downloads, shown the same way on every page."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -12,9 +12,10 @@ from newsloom.workspace import file_stem, table_bytes
 _KINDS = {"csv": "CSV", "xlsx": "Excel workbook"}
 
 
-def chart(figure: Figure, key: str) -> None:
+def chart(figure: Figure, key: str, height: Literal["content", "stretch"] = "content") -> None:
     """A drag across it scrolls the page: with no toolbar, a zoom could not be undone."""
-    st.plotly_chart(figure.update_layout(dragmode=False), key=key, config={"displayModeBar": False})
+    figure.update_layout(dragmode=False)
+    st.plotly_chart(figure, key=key, height=height, config={"displayModeBar": False})
 
 
 def file_name(name: str, kind: str) -> str:

@@ -104,16 +104,18 @@ def over_time(selected: Selected, breaks_down: bool = True) -> None:
     periods, by = selected.periods(), ""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         quiet = {"label_visibility": "collapsed"}
-        if periods:
+        period = selected.usual_period if periods else ""
+        if len(periods) > 1:
             choices = {own: own.title() for own in periods}
-            period = address.switch("per", "Period", choices, selected.usual_period, (), **quiet)
+            period = address.switch("per", "Period", choices, period, (), **quiet)
         if breaks_down:
             ways = {name: f"By {title}" for name, title in selected.groupings().items()}
             ways = {"": "All together"} | ways if periods else ways
             by = address.choose("by", "Break down", ways, None, (), **quiet)
     if periods:
         _chart(selected, period, by or None)
-        st.caption("Drag across the chart to keep only that period.")
+        faint = " A faint tone rests on few articles." * (not by)
+        st.caption(f"Drag across the chart to keep only that period.{faint}")
     else:
         st.caption("These articles have no dates, so there is no chart over time.")
     if by:

@@ -13,16 +13,17 @@ _OF_A_QUERY = ("with", "part", "anyway")
 _OFFERED = 50
 
 
-def ask(answers: Answers, among: Bools) -> Query | None:
-    """`among` are the articles to offer. The address may name any other."""
+def start() -> bool:
+    """Ask what to start from, and say whether it is a pasted text."""
     starts = {"article": "An article", "text": "Pasted text"}
-    if (
-        address.switch(
-            "start", "Start from", starts, None, _OF_A_QUERY, label_visibility="collapsed"
-        )
-        == "text"
-    ):
-        return _pasted(answers)
+    chosen = address.switch(
+        "start", "Start from", starts, None, _OF_A_QUERY, label_visibility="collapsed"
+    )
+    return chosen == "text"
+
+
+def articles(answers: Answers, among: Bools) -> Query:
+    """`among` are the articles to offer. The address may name any other."""
     row, ids = _chosen(answers, among), answers.run.ids
     others = [own for own in address.many("with") if own in ids and own != ids[row]]
     rows = answers.run.store.rows_of(others)
@@ -85,7 +86,7 @@ def _offer(answers: Answers, search: str, among: Bools, row: int | None) -> int 
     return row
 
 
-def _pasted(answers: Answers) -> Query | None:
+def pasted(answers: Answers) -> Query | None:
     typed = address.text_area(
         "text", "Text", _OF_A_QUERY, height=200, placeholder="A headline, or a whole article"
     )

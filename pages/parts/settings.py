@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from newsloom.answers.trainings import ADVANCED, PRESET_TITLES, TOPICS, Option
 from newsloom.errors import NewsloomError
@@ -17,7 +18,7 @@ _PARAMETERS = {TOPICS.name: "topics"} | {
 }
 
 
-def form(project: Project, shown: Job | None) -> Settings | None:
+def form(project: Project, shown: Job | None, bar: DeltaGenerator) -> Settings | None:
     """The settings to train with, when the button has just been clicked.
 
     They start from those of the run that is `shown`, with today's word lists.
@@ -29,13 +30,13 @@ def form(project: Project, shown: Job | None) -> Settings | None:
             starts[_AS_RUN] = project.settings_of(shown.number)
             titles = {_AS_RUN: f"As run {shown.number}"} | titles
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        clicked = st.button("Train", type="primary", icon=":material/play_arrow:", width=130)
+    with bar:
+        clicked = st.button("Train", type="primary", icon=":material/play_arrow:", width=110)
         topics = st.container(width=150)
         papers = "The papers' settings are there to compare with. They do worse than the defaults."
         advanced = [name for name in _PARAMETERS.values() if name != "topics"]
         start = starts[
-            address.choose("preset", "Settings", titles, clears=advanced, width=230, help=papers)
+            address.choose("preset", "Settings", titles, clears=advanced, width=180, help=papers)
         ]
         with topics:
             asked = {TOPICS: _ask(TOPICS, start)}

@@ -12,7 +12,7 @@ from pages.parts import address, cards, outputs, text
 
 WORDS, CONNECTIONS, OF_ARTICLE = "Words", "Connections", "An article's units"
 OF_A_UNIT = ("low", "page")  # the parameters that go when another unit opens
-_ROW, _HEADER = 28, 38  # pixels
+_ROW, _HEADER, _WIDEST_NAME = 28, 38, 400  # pixels
 _LETTERS = 66  # that the column of words holds
 
 
@@ -26,11 +26,13 @@ def _table(
         unit = units[st.session_state[key].row]
         address.put(layer=layer, unit=unit, tab=tab, **dict.fromkeys(OF_A_UNIT))
 
+    names = shown["unit"].astype(str) + " · " + shown["name"]
+    width = min(24 + 6 * max(map(_places, names)), _WIDEST_NAME)
     button = st.column_config.ButtonColumn(
-        "Unit", width=250, alignment="left", type="tertiary", on_click=open_unit, key=key
+        "Unit", width=width, alignment="left", type="tertiary", on_click=open_unit, key=key
     )
     st.dataframe(
-        shown.assign(name=shown["unit"].astype(str) + " · " + shown["name"])[["name", *columns]],
+        shown.assign(name=names)[["name", *columns]],
         hide_index=True,
         placeholder="",
         row_height=_ROW,
@@ -87,11 +89,14 @@ def overview(layer: UnitLayer) -> None:
     _table(shown, layer.key, "overview", WORDS, columns, most_rows=12)
 
 
+def _places(word: str) -> int:
+    """A wide letter takes two."""
+    return sum(1 + (east_asian_width(own) in "WF") for own in word)
+
+
 def _fitting(words: list[str]) -> str:
-    """As many whole words as the column has room for. A wide letter takes two places."""
-    ends = accumulate(
-        2 + sum(1 + (east_asian_width(own) in "WF") for own in word) for word in words
-    )
+    """As many whole words as the column has room for."""
+    ends = accumulate(2 + _places(word) for word in words)
     return ", ".join(word for word, end in zip(words, ends, strict=True) if end <= _LETTERS)
 
 

@@ -8,9 +8,10 @@
   const main = document.querySelector("[data-testid=stMain]");
 
   for (const box of [...main.querySelectorAll("input[role=combobox]")].filter(shows)) {
-    // No box could hold every headline, so the page must give it again.
-    const repeated = main.innerText.includes(box.value.slice(10, 45)) && box.value.length > 45;
-    if (box.scrollWidth > box.clientWidth + SLACK && !repeated) report("cut in its box", box.value);
+    // A select box's frame shows its value, wrapped.
+    const shown = box.parentElement.dataset.value === box.value ? box.parentElement : box;
+    if (shown.scrollWidth > shown.clientWidth + SLACK || shown.scrollHeight > shown.clientHeight + SLACK)
+      report("cut in its box", box.value);
     if (box.getBoundingClientRect().right > innerWidth) report("off the screen", box.value);
   }
 
@@ -21,6 +22,7 @@
     // Formulas and tables have unseen twins for screen readers.
     if (!node.data.trim() || !shows(element) || element.closest(".katex-mathml, canvas, textarea, [data-testid=stIconMaterial]")) continue;
     if (element.closest(".nl-row > :first-child")) continue; // two lines and "…", which a click opens
+    if (element.closest("svg") && node.data.endsWith("…")) report("shortened", node.data);
     const range = document.createRange();
     range.selectNodeContents(node);
     const own = range.getBoundingClientRect();
@@ -39,8 +41,8 @@
       for (const line of range.getClientRects()) printed.push([line, node]);
   }
 
-  // On a phone an open article hides what is behind it.
-  const sheetOf = (node) => node.parentElement.closest("[class*=st-key-article-]");
+  // An open article on a phone, the buttons under a preview and the map's tip hide what is behind them.
+  const sheetOf = (node) => node.parentElement.closest("[class*=st-key-article-], .st-key-destination, .nl-tip");
   printed.forEach(([one, first], index) => {
     for (const [other, second] of printed.slice(index + 1)) {
       const across = Math.min(one.right, other.right) - Math.max(one.left, other.left);

@@ -7,7 +7,14 @@ from pages.parts.navigation import PAGES
 from tests.browser.driver import browsing, clipped, map_points, serving, settle
 
 LONG = "Results, forecasts and warnings of airlines"
-MORE = ("polarity?tab=Over time", "articles?tab=Imports", "learn?lesson=stack", "stories?story=1")
+MORE = (
+    "polarity?tab=Over time",
+    "articles?tab=Imports",
+    "learn?lesson=stack",
+    "learn?lesson=dreams",
+    "stories?story=1",
+    "similar?q=profit",
+)
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (390, 844)])
@@ -28,6 +35,54 @@ def test_no_page_cuts_or_overprints_its_text(project, size):
                 <p style="margin: 0">One</p><p style="margin-top: -1.5em">Two</p>`)"""
         )
         assert clipped(page) == ["cut: Overlong", "overprinted: One / Two"]
+
+
+def test_a_pages_main_answer_is_above_the_fold(trained):
+    with serving(trained.folder.parent) as (_, url), browsing(1280, 720) as page:
+        page.goto(f"{url}/train")
+        expect(page.locator(".js-plotly-plot")).to_have_count(6)
+        expect(page.locator(".js-plotly-plot").last).to_be_in_viewport(ratio=0.99)
+
+        page.set_viewport_size({"width": 390, "height": 844})
+        page.goto(f"{url}/similar?q=profit")
+        expect(page.locator(".nl-facts:has(.nl-score)").first).to_be_in_viewport(ratio=0.99)
+        page.goto(f"{url}/learn")
+        expect(page.locator(".nl-diagram svg")).to_be_in_viewport(ratio=0.8)
+        assert page.locator(".nl-diagram svg").evaluate("own => own.getScreenCTM().a") > 0.95
+
+
+def test_a_long_cell_of_the_preview_wraps_and_opens(tmp_path):
+    long = "<b>Acme</b> said that its profit rose. " * 20 + "The end."
+    rows = "title,text\n" + "".join(f"{LONG} {number},{long}\n" for number in range(3))
+    with serving(tmp_path) as (_, url), browsing(390, 844) as page:
+        page.goto(f"{url}/articles")
+        file = {"name": "news.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+        page.locator("input[type=file]").first.set_input_files(file)
+        cell = page.locator("td[data-column=text]").first
+        expect(cell).not_to_contain_text("The end.", use_inner_text=True)
+        cell.locator("summary").click()
+        expect(cell).to_contain_text("its profit rose. The end.", use_inner_text=True)
+        settle(page)
+        assert clipped(page) == []
+
+
+def test_a_download_says_that_it_is_being_prepared(trained):
+    with serving(trained.folder.parent) as (_, url), browsing() as page:
+        page.goto(url)
+        page.get_by_role("button", name="Report").click()
+        button = page.get_by_role("button", name="Download the report")
+        settle(page)
+        button.evaluate(
+            """button => {
+                window.said = [];
+                const note = () => said.push(getComputedStyle(document.body, "::after").content);
+                new MutationObserver(note).observe(button, {attributeFilter: ["disabled"]});
+            }"""
+        )
+        with page.expect_download():
+            button.click()
+        expect(button).to_be_enabled()
+        assert page.evaluate("said") == ['"Preparing the download…"', "none"]
 
 
 @pytest.mark.parametrize("size", [(1280, 500), (390, 844)])

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsloom.charts.colouring import by_class, by_scale
+from newsloom.charts.style import shortened
 
 
 def names(colouring):
@@ -42,3 +43,9 @@ def test_one_stray_date_does_not_put_a_whole_year_in_one_step():
     assert found.value_counts().between(300, 370).all()
     later = found.str.startswith("from ")
     assert (dates[later] >= pd.to_datetime(found[later].str[5:])).all()
+
+
+def test_a_long_name_loses_whole_phrases_first():
+    assert shortened("net loss, profit, discontinued operations", 28) == "net loss, profit"
+    assert shortened("net loss, profit, sales", 16) == "net loss, profit"
+    assert shortened("discontinued operations", 13) == "discontinued…"

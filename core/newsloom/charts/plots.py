@@ -22,6 +22,7 @@ def curves(points: pd.DataFrame, unit: str, height: int = 190) -> Figure:
             "type": "scatter",
             "mode": "lines" if len(own) > 1 else "markers",
             "name": literal(name),
+            "cliponaxis": False,
             "x": own["step"],
             "y": own["value"],
             "line": {"color": SECOND, "dash": "dot"} if index else {"color": ACCENT},
@@ -35,7 +36,7 @@ def curves(points: pd.DataFrame, unit: str, height: int = 190) -> Figure:
         traces,
         height,
         showlegend=len(traces) > 1,
-        margin={"l": 8, "r": 8, "t": 8, "b": 42},
+        margin={"l": 58, "r": 8, "t": 8, "b": 46},
         legend={
             "x": 1,
             "xanchor": "right",
@@ -206,7 +207,7 @@ def shares_over_time(
             "hovertemplate": "%{y:.0%} (%{customdata[0]:.0%} to %{customdata[1]:.0%})",
         }
         traces.append(
-            shared | line | hover | {"mode": "lines+markers", "name": shortened(kind, 30)}
+            shared | line | hover | {"mode": "lines+markers", "name": shortened(kind, 44)}
         )
     return framed(
         traces,

@@ -29,7 +29,10 @@ def literal(text: object) -> str:
 
 
 def shortened(text: object, length: int = 40) -> str:
+    """A name that is a list loses its last phrases whole, before any letters."""
     text = str(text)
+    if len(text) > length and ", " in text[: length + 2]:
+        text = text[: length + 2].rpartition(", ")[0]
     return literal(text if len(text) <= length else text[: length - 1] + "…")
 
 
