@@ -24,8 +24,8 @@ SCALE = [[0, "#c9cfdd"], [0.5, "#7f8fe6"], [0.8, "#a63aa0"], [1, "#e5401b"]]
 
 
 def literal(text: object) -> str:
-    """Plotly reads HTML in titles, ticks, legends and hovers, and `%{x}` in templates."""
-    return html.escape(str(text), quote=False).replace("%{", "%&#123;")
+    """Plotly reads HTML in titles, ticks, legends and hovers, `$x$` as TeX, and `%{x}`."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
 def shortened(text: object, length: int = 40) -> str:
