@@ -25,9 +25,10 @@ class WordIndex:
     @classmethod
     def of(cls, titles: Sequence[str], texts: Sequence[str]) -> Self:
         database = sqlite3.connect(":memory:", check_same_thread=False)
+        # Too many words start with one letter to gather them during a search, so they are listed.
         database.execute(
             "CREATE VIRTUAL TABLE words USING "
-            f"fts5(title, text, content='', columnsize=0, tokenize=\"{TOKENIZER}\")"
+            f"fts5(title, text, content='', columnsize=0, prefix=1, tokenize=\"{TOKENIZER}\")"
         )
         with database:
             database.execute("INSERT INTO words (words, rank) VALUES ('hashsize', ?)", [_GATHERED])
