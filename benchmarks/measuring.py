@@ -50,7 +50,9 @@ def measured(
     command: Command, environment: Mapping[str, str] | None = None, patience: float | None = None
 ) -> tuple[float, float]:
     """A fresh process's seconds and its `peak_memory`. `environment` adds to this one's."""
-    began, variables = time.perf_counter(), {**os.environ, **(environment or {})}
+    # An installed program has its bytecode, so a checkout may keep its own too.
+    variables = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(environment or {})}
+    began = time.perf_counter()
     process = psutil.Popen(
         command, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )

@@ -2,8 +2,12 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from newsloom.training import worker
+from newsloom.collector import collect_seldom
+
+if TYPE_CHECKING:
+    from newsloom.training import worker
 
 
 def _catch_up(run: Path) -> None:
@@ -19,4 +23,7 @@ def _read_texts() -> "worker.ReadTexts":
 
 
 if __name__ == "__main__":
+    collect_seldom()
+    from newsloom.training import worker
+
     worker.main(sys.argv[1:], _catch_up, _read_texts)

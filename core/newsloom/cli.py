@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from newsloom.collector import collect_seldom
 from newsloom.commands import (
     evaluating,
     imports,
@@ -207,6 +208,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     args = _parser().parse_args(arguments)
+    if args.action is not launch.run_app:
+        collect_seldom()
     try:
         with status_line.showing(args.doing):
             args.action(args)

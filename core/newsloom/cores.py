@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import psutil
 
+from newsloom.collector import collect_seldom
 from newsloom.memory import give_back
 
 Batch = TypeVar("Batch")
@@ -65,6 +66,8 @@ def _started(
 
 
 def _end_with(parent: int) -> None:
+    collect_seldom()
+
     def watch() -> None:
         psutil.Process(parent).wait()
         os._exit(0)

@@ -159,6 +159,7 @@ def _train(store: Store, job: Job, tracker: Tracker, side: SideWork) -> None:
             raise NewsloomError(
                 "Training diverged: the codes are not finite. Lower the learning rate."
             )
+        side.hand_codes(codes, counted.groups["copy_of"].to_numpy())
         machine.fit(distinct, callback=follow_topics, codes=codes[rows])
 
         tracker.saving(

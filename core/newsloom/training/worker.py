@@ -49,6 +49,11 @@ def _compiling() -> FileLock:
     return FileLock(private_folder("work") / "umap.lock")
 
 
+def _wait_until(ready: Callable[[], bool]) -> None:
+    while not ready():
+        time.sleep(0.05)
+
+
 def _warm() -> None:
     import numpy as np
 
@@ -65,23 +70,28 @@ def _warm() -> None:
     _warm_mark().touch()
 
 
-def _map(folder: Path, rehearsal: int) -> None:
+def _map(folder: Path, articles: str = "", handed: str = "") -> None:
+    """Started early, it rehearses for so many `articles`, and is `handed` their codes in a file."""
     from newsloom.analysis.layout import draw_map, rehearse
     from newsloom.memory import give_back
     from newsloom.runs.results import Results
-    from newsloom.storage.files import write_table
+    from newsloom.storage.files import read_arrays, write_table
     from newsloom.training.job import Job
 
-    if rehearsal:
-        with _compiling():
-            rehearse(rehearsal)
-        give_back()
     job = Job(folder)
-    while not job.has_models:
-        time.sleep(0.05)
-    results = Results.stored(folder)
+    if handed:
+        with _compiling():
+            rehearse(int(articles))
+        give_back()
+        _wait_until(Path(handed).exists)
+        given = read_arrays(Path(handed))
+    else:
+        results = Results.stored(folder)
+        given = {"codes": results.codes(), "copy_of": results.rows["copy_of"].to_numpy()}
     with _compiling():
-        places = draw_map(results.codes(), results.rows["copy_of"].to_numpy(), job.settings.seed)
+        places = draw_map(given["codes"], given["copy_of"], job.settings.seed)
+    _wait_until(lambda: job.has_models)  # An attempt that is stopped must leave no map.
+    results = Results.stored(folder)
     table = results.rows[["fingerprint"]].assign(x=places[:, 0], y=places[:, 1])
     write_table(folder / "map.parquet", table)
 
@@ -95,8 +105,7 @@ def _read(scratch: Path, read_texts: "ReadTexts") -> None:
     # Half of the cores are left to the models.
     os.environ.setdefault("LOKY_MAX_CPU_COUNT", str(max((os.cpu_count() or 1) // 2, 1)))
     table = Store(scratch.parents[2]).article_table
-    while not (scratch / "counter").exists():
-        time.sleep(0.05)
+    _wait_until((scratch / "counter").exists)
     counter = WordCounter.load(scratch / "counter")
     read_texts(RunFolder(scratch.parent), counter, table.frame, table.fingerprints)
 
@@ -114,8 +123,7 @@ def _train(folder: Path, catch_up: Callable[[Path], None]) -> None:
 
 
 def _exit_when_stopped(job: "Job") -> None:
-    while not job.stop_asked:
-        time.sleep(0.05)
+    _wait_until(lambda: job.stop_asked)
     with suppress(NewsloomError):
         job.end("stopped")
     os._exit(0)
@@ -132,6 +140,6 @@ def main(
     elif task == "read":
         _read(Path(folder), read_texts())
     elif task == "map":
-        _map(Path(folder), int(details[0]))
+        _map(Path(folder), *details)
     else:
         _warm()

@@ -6,6 +6,7 @@ import unicodedata
 _INVISIBLE = re.compile("[\xad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
 # NFKC would glue the trade mark signs to their word as letters.
 _BLANK = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ud800-\udfff™℠]")
+_TYPOGRAPHY = re.compile("[\t\n\r‘’“”–—]*")
 _PLAIN = bytes(range(0x20, 0x7F))
 
 
@@ -23,7 +24,9 @@ def normalise(text: str) -> str:
     unusual = unusual_characters(text)
     if _INVISIBLE.search(unusual) or _BLANK.search(unusual):
         text = _BLANK.sub(" ", _INVISIBLE.sub("", text))
-    return unicodedata.normalize("NFKC", text.replace("’", "'").replace("−", "-"))
+    text = text.replace("’", "'").replace("−", "-")
+    # Curly quotes and dashes are all that most English texts have, and NFKC leaves those alone.
+    return text if _TYPOGRAPHY.fullmatch(unusual) else unicodedata.normalize("NFKC", text)
 
 
 def original_ranges(text: str) -> list[tuple[int, int]]:
