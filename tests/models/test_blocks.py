@@ -30,7 +30,8 @@ def test_products_match_dense_ones(counts):
     rng, dense = np.random.default_rng(0), counts.toarray()
     by_word, by_row = rng.normal(size=(50, 301)), rng.normal(size=(60, 9))
     assert np.allclose(product(counts, by_word), dense @ by_word)
-    assert np.allclose(product_by_transpose(counts, by_word.T.copy()), dense @ by_word)
+    turned = product_by_transpose(counts, 0.25, by_word.T.copy(), by_word[0])
+    assert np.allclose(turned, (dense - 0.25) @ by_word + by_word[0])
     assert np.allclose(transposed_product(counts, by_row), dense.T @ by_row)
 
 

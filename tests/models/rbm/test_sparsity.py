@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from newsloom import NewsloomError, RBMEncoder
 from newsloom.arrays import unit_rows
-from newsloom.models.compute.kernels import shrink_to_zero
+from newsloom.models.compute.algebra import Outer
+from newsloom.models.compute.optimiser import Optimiser
 from newsloom.models.rbm.network import StackedNetwork
 from tests.planted import planted_counts
 
@@ -62,11 +64,16 @@ def test_a_sparsity_that_is_no_small_share_is_refused(share):
         RBMEncoder(sparsity=share).fit(COUNTS)
 
 
-def test_shrinking_matches_numpy():
-    weights, amounts = np.random.default_rng(0).normal(size=(5, 7)), np.arange(5) / 4
-    expected = np.maximum(weights - amounts[:, None], 0)
-    shrink_to_zero(weights, amounts)
-    assert np.array_equal(weights, expected)
+@pytest.mark.parametrize("kind", [np.asarray, sparse.csr_matrix])
+def test_shrinking_follows_the_step_also_in_rows_that_the_batch_misses(kind):
+    rng, amounts = np.random.default_rng(0), np.arange(1, 6) / 4
+    plain, inputs = rng.normal(size=(5, 7)), rng.random((3, 5)) * [1, 1, 0, 1, 1]
+    shrunk, gradient = plain.copy(), Outer(kind(inputs), rng.normal(size=(3, 7)))
+    Optimiser([plain]).climb([gradient], 0.5)
+    shrinking = Optimiser([shrunk])
+    shrinking.shrink(amounts)
+    shrinking.climb([gradient], 0.5)
+    assert np.allclose(shrunk, np.maximum(plain - 0.5 * amounts[:, None], 0))
 
 
 def test_the_blend_and_the_shortcut_survive_storage_and_rotation(encoder):

@@ -43,13 +43,13 @@ def transposed_product(inputs: Sparse, signals: Floats, onto: Floats | None = No
     return out
 
 
-def product_by_transpose(inputs: Sparse, weights: Floats) -> Floats:
-    """`inputs @ weights.T`, with no whole copy of `weights`."""
-    out = np.zeros((inputs.shape[0], len(weights)), weights.dtype)
-    parts = (inputs.indptr, inputs.indices, inputs.data, weights, out)
+def product_by_transpose(inputs: Sparse, centre: float, weights: Floats, bias: Floats) -> Floats:
+    """`(inputs - centre) @ weights.T + bias`, in one pass over `weights`."""
+    out = np.empty((inputs.shape[0], len(weights)), weights.dtype)
+    parts = (inputs.indptr, inputs.indices, inputs.data, centre, weights, bias, out)
     tile = (weights.shape[1], _TILE)
     share(
-        lambda a, b: kernels.add_product_by_transpose(*parts, np.empty(tile, out.dtype), a, b),
+        lambda a, b: kernels.product_by_transpose(*parts, np.empty(tile, out.dtype), a, b),
         len(weights),
         cost=inputs.nnz * len(weights) + weights.size,
     )

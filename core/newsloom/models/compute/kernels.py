@@ -46,6 +46,14 @@ def _add_rows(
             total[j] += a * dense[w, j]
 
 
+@inner_kernel
+def _sum(line: Floats) -> np.float32:
+    total = np.float32(0)
+    for column in range(len(line)):
+        total += line[column]
+    return total
+
+
 @kernel
 def add_product(
     indptr: Ints, indices: Ints, data: Floats, dense: Floats, out: Floats, start: int, stop: int
@@ -56,20 +64,25 @@ def add_product(
 
 
 @kernel
-def add_product_by_transpose(
+def product_by_transpose(
     indptr: Ints,
     indices: Ints,
     data: Floats,
+    centre: float,
     dense: Floats,
+    bias: Floats,
     out: Floats,
     tile: Floats,
     start: int,
     stop: int,
 ) -> None:
-    """Columns of `out += csr @ dense.T`. `dense` is turned a `tile` at a time, in the cache."""
+    """Columns of `(csr - centre) @ dense.T + bias`. `dense` is turned a `tile` at a time."""
+    usual = np.empty(tile.shape[1], out.dtype)
     for first in range(start, stop, tile.shape[1]):
         part = dense[first : min(first + tile.shape[1], stop)]
         last = len(part) - 1
+        for a in range(len(part)):
+            usual[a] = bias[first + a] - centre * _sum(part[a])
         for a in range(0, len(part), 4):  # Four at once: a plain loop becomes slow gathers.
             b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
             w, x, y, z = part[a], part[b], part[c], part[d]
@@ -78,6 +91,8 @@ def add_product_by_transpose(
                 tile[unit, a + 2], tile[unit, a + 3] = y[unit], z[unit]
         for row in range(len(out)):
             total = out[row][first : first + len(part)]
+            for a in range(len(total)):
+                total[a] = usual[a]
             _add_rows(total, indices, data, indptr[row], indptr[row + 1], tile)
 
 
@@ -125,12 +140,21 @@ def _climb_row(
         weights[column] = keep * weights[column] + step * gradient[column]
 
 
+@inner_kernel
+def _shrink_row(weights: Floats, amount: float) -> None:
+    """Take any amount off the weights, and then raise those below zero to it."""
+    if amount:
+        for column in range(len(weights)):
+            weights[column] = max(weights[column] - np.float32(amount), np.float32(0))
+
+
 @kernel
 def climb_dense(
     weights: Floats, gradient: Floats, state: Floats, rule: tuple[float, float, float]
 ) -> None:
     for row in range(len(weights)):
         _climb_row(weights[row], gradient[row], state[row], *rule)
+        _shrink_row(weights[row], state[row, 2] * rule[0])
 
 
 @kernel
@@ -153,15 +177,7 @@ def climb_sparse(
                 gradient[column] = 0
             _add_rows(gradient, indices, data, indptr[row], indptr[row + 1], signals)
             _climb_row(weights[row], gradient, state[row], *rule)
-
-
-@kernel
-def shrink_to_zero(weights: Floats, amounts: Floats) -> None:
-    """Take each row's amount off its weights, and raise any below zero to it."""
-    for row in range(len(weights)):
-        line, amount = weights[row], amounts[row]
-        for column in range(len(line)):
-            line[column] = max(line[column] - amount, np.float32(0))
+        _shrink_row(weights[row], state[row, 2] * rule[0])
 
 
 @kernel

@@ -24,7 +24,15 @@ class Optimiser:
     def __init__(self, parameters: Sequence[Floats], decay: float = 0.0) -> None:
         self._rows = [each.reshape(len(each), -1) for each in parameters]
         self._decays = [decay if each.ndim == 2 else 0.0 for each in parameters]
-        self._states = [np.zeros((len(each), 2), np.float32) for each in parameters]
+        # A row's running mean, the weight of that mean's past, and its shrinking.
+        self._states = [np.zeros((len(each), 3), np.float32) for each in parameters]
+
+    def shrink(self, amounts: Floats) -> None:
+        """From now on each row of the first parameter also falls by its amount times the rate.
+
+        It stops at zero. This is done during each step, while the row is in the cache.
+        """
+        self._states[0][:, 2] = amounts
 
     def climb(self, gradients: Sequence[Floats | Outer], rate: float) -> None:
         for rows, gradient, state, decay in zip(
@@ -54,7 +62,8 @@ def _climb_sparse(
     rows: Floats, by_word: Sparse, signals: Floats, state: Floats, rule: tuple[float, float, float]
 ) -> None:
     """Common words come first, so the rows are shared out by their work and not by their number."""
-    work = by_word.indptr + _ENTRIES_A_STEP * np.append(0, np.cumsum(np.diff(by_word.indptr) > 0))
+    steps = _ENTRIES_A_STEP * (np.diff(by_word.indptr) > 0) + 1  # Any row may have to shrink.
+    work = by_word.indptr + np.append(0, np.cumsum(steps))
     parts = (rows, by_word.indptr, by_word.indices, by_word.data, signals, state, rule)
     share(
         lambda a, b: kernels.climb_sparse(*parts, *np.searchsorted(work, (a, b))),

@@ -21,7 +21,7 @@ from newsloom.arrays import Floats
 
 THREADS = min(os.cpu_count() or 1, 4)
 # Below this many multiplications, waking a thread costs more than it saves.
-_WORTH_SHARING = 2_000_000
+_WORTH_SHARING = 6_000_000
 _blas = Lock()
 _holds_blas = ContextVar("holds_blas", default=False)
 

@@ -108,11 +108,11 @@ class RBM:
     def visible_probabilities(self, hidden: Sparse | Floats) -> Floats:
         """p(v | h): each binary unit's chance of being on, or one distribution over the words."""
         if isinstance(hidden, np.ndarray):
-            drive, bias = matmul(hidden - self.hidden_centre, self.weights.T), self.visible_bias
+            drive = matmul(hidden - self.hidden_centre, self.weights.T)
+            drive += self.visible_bias
         else:
-            drive = product_by_transpose(hidden, self.weights)
-            bias = self.visible_bias - self.weights @ np.full_like(self.hidden_bias, self.share)
-        return softmax(np.add(drive, bias, out=drive)) if self.length else sigmoid(drive, bias)
+            drive = product_by_transpose(hidden, self.share, self.weights, self.visible_bias)
+        return softmax(drive) if self.length else sigmoid(drive, np.zeros_like(self.visible_bias))
 
     def sample_visible(
         self, probabilities: Floats, rng: np.random.Generator, as_sparse: bool = True

@@ -8,7 +8,6 @@ for its share of the articles. The paper has none of this.
 import numpy as np
 
 from newsloom.arrays import Floats, Ints, Sparse
-from newsloom.models.compute import kernels
 from newsloom.models.compute.algebra import product, sigmoid
 from newsloom.models.rbm.rbm import RBM, Chain, RBMTrainer
 from newsloom.models.training import annealed
@@ -64,12 +63,11 @@ class SparseTrainer(RBMTrainer):
         super().__post_init__()
         use = column_means(self.data)
         by_word = _WORD_SHRINK * np.sqrt(use / use.mean())
-        self._shrink = by_word if self.rbm.length else np.full_like(use, _UNIT_SHRINK)
+        self._optimiser.shrink(by_word if self.rbm.length else np.full_like(use, _UNIT_SHRINK))
 
     def step(self, rows: Ints | None = None, gibbs_steps: int = 1) -> Chain:
         rbm, pace = self.rbm, annealed(1, self.done, self.steps)
         chain = super().step(rows, gibbs_steps)
-        kernels.shrink_to_zero(rbm.weights, self._shrink * np.float32(self.rate * pace))
         if not rbm.linear:
             excess = chain.hidden.mean(axis=0) / rbm.share - 1
             rbm.hidden_bias -= _NUDGE * pace * np.minimum(excess, _LARGEST_EXCESS)
