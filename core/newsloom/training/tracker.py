@@ -26,8 +26,10 @@ class Tracker:
     def __init__(self, job: Job, watch: Callable[[Status], object] | None) -> None:
         self.status = job.status()
         self._job, self._watch = job, watch
-        # `plan` replaces these, if there are models to train.
-        self._costs = {"saving": 20.0, "finishing": 8.0}
+        self._costs = {
+            "saving": 20.0,
+            "finishing": 8.0,
+        }  # until `plan`, if there are models to train
         self._pace = 1.0
         self._written = self._began = self._models_ready = 0.0
 
@@ -110,24 +112,32 @@ class Tracker:
         )
 
     def finishing(self, stage: str) -> None:
+        self.show(self._finishing(stage))
+
+    def _finishing(self, stage: str) -> Status:
         """What follows the models has no count of steps, so the bar nears its end by the clock."""
         self._models_ready = self._models_ready or time.monotonic()
         expected = self._costs["finishing"] * self._pace
         left = 0.15 ** ((time.monotonic() - self._models_ready) / expected)
         fraction = self._done("finishing", 1 - left) / sum(self._costs.values())
-        self.show(
-            replace(self.status, state="mapping", stage=stage, fraction=fraction, seconds_left=None)
+        fraction = max(fraction, self.status.fraction)
+        return replace(
+            self.status, state="mapping", stage=stage, fraction=fraction, seconds_left=None
         )
 
     @contextmanager
     def going_on(self) -> Iterator[None]:
-        """Keep the bar moving, from another thread, through a step that reports nothing itself."""
+        """Keep the job's bar moving through a finishing step that reports nothing itself.
+
+        `watch` is not called meanwhile, as it may expect its own thread.
+        """
         over = threading.Event()
 
         def move() -> None:
-            with suppress(NewsloomError):  # The training meets a full disk or a stop for itself.
-                while not over.wait(2 * _SECONDS_BETWEEN_WRITES):
-                    self.finishing(self.status.stage)
+            with suppress(NewsloomError):  # The step meets a full disk for itself.
+                while not over.wait(4 * _SECONDS_BETWEEN_WRITES):
+                    self.status = self._finishing(self.status.stage)
+                    self._job.report(self.status)
 
         (thread := threading.Thread(target=move, daemon=True)).start()
         try:

@@ -91,8 +91,8 @@ def _map(folder: Path, articles: str = "", handed: str = "") -> None:
     with _compiling():
         places = draw_map(given["codes"], given["copy_of"], job.settings.seed)
     _wait_until(lambda: job.has_models)  # An attempt that is stopped must leave no map.
-    results = Results.stored(folder)
-    table = results.rows[["fingerprint"]].assign(x=places[:, 0], y=places[:, 1])
+    drawn = Results.stored(folder).rows.iloc[: len(places)]  # More may have been added since.
+    table = drawn[["fingerprint"]].assign(x=places[:, 0], y=places[:, 1])
     write_table(folder / "map.parquet", table)
 
 
