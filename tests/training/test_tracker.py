@@ -36,4 +36,5 @@ def test_the_bar_moves_through_a_step_that_reports_nothing(project):
     with tracker.going_on():
         while job.status().fraction == before:
             time.sleep(0.05)
-    assert before == seen[0].fraction < seen[-1].fraction == job.status().fraction < 1
+    assert before < job.status().fraction < 1
+    assert len(seen) == 1  # A caller's `watch` is never called from another thread.

@@ -63,7 +63,9 @@ def run_train(args: argparse.Namespace) -> None:
     stages: set[str] = set()
 
     def watch(status: "Status") -> None:
-        status_line.tell(status.stage, status.fraction, status.seconds_left)
+        # The last stages report no steps, so they get the clock and no bar that would stand still.
+        share = None if status.state == "mapping" else status.fraction
+        status_line.tell(status.stage, share, status.seconds_left)
         if not (sys.stderr.isatty() or status.stage in stages):  # A log gets a line a stage.
             say(f"{status.fraction:4.0%} {status.stage}")
             stages.add(status.stage)

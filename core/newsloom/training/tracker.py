@@ -26,10 +26,8 @@ class Tracker:
     def __init__(self, job: Job, watch: Callable[[Status], object] | None) -> None:
         self.status = job.status()
         self._job, self._watch = job, watch
-        self._costs = {
-            "saving": 20.0,
-            "finishing": 8.0,
-        }  # until `plan`, if there are models to train
+        # `plan` replaces these, if there are models to train.
+        self._costs = {"saving": 20.0, "finishing": 8.0}
         self._pace = 1.0
         self._written = self._began = self._models_ready = 0.0
 
