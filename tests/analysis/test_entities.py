@@ -162,6 +162,10 @@ def test_a_place_in_a_publishers_name_is_not_mentioned():
     assert names.loc[names["spelling"] == "中国", "start"].tolist() == [16]
 
 
+def test_a_place_in_brackets_inside_a_registered_name_starts_no_name():
+    assert found(*["快讯\n股东青禾(上海)首饰有限公司计划减持。"] * 2) == {}
+
+
 def test_a_chinese_company_is_no_mention_of_its_town_and_joins_its_short_name():
     assert found(
         "青禾首饰遭股东减持\n中证网讯(记者 史文远)股东北京禾嵩计划减持。",

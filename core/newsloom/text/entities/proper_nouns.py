@@ -116,9 +116,10 @@ _BYLINE = re.compile(r"(?:记者|作者|编辑)[ :]*$")
 # The rest of a registered name, which starts with its place: 深圳市 + 青禾首饰有限公司.
 _REGISTERED = re.compile(
     rf"(?:(?![的与及在于将拟对向为等是了、])[{HAN}()]){{0,18}}?"
-    r"(?:有限(?:责任)?公司|\(有限合伙\)|证监局|法院|交易所|政府|大学|研究院)"
+    r"(?:有限(?:责任)?公司|\(有限合伙\)|银行|证监局|法院|交易所|政府|大学|研究院)"
 )
-_NAME_TAGS = re.compile(r"nr.*|nz|x|.?g")  # jieba's for names, unknown words and pieces of words
+# jieba's tags for nouns, adjectives, numerals, unknown words and pieces of words
+_DESCRIBED = re.compile(r"[nabjmx].*|.?g")
 _CHINESE_CLUES = {"nr": Clue.PERSON, "nrt": Clue.PROPER, "ns": Clue.PLACE, "nt": Clue.PROPER}
 
 
@@ -138,7 +139,9 @@ def _chinese(text: str) -> Iterator[Mention]:
         if clue is Clue.PLACE and word not in MISTAKEN:
             if rest := _REGISTERED.match(text, end):
                 word, clue, taken = text[start : rest.end()], Clue.COMPANY, rest.end()
-            elif _continues_a_name(*following):
+                if rest[0].startswith(")"):  # The name began earlier: 青禾(上海)有限公司.
+                    continue
+            elif _is_described(*following):
                 continue
         if clue is not Clue.PERSON or (
             _is_full_name(word) and not _BYLINE.search(text, max(start - 5, 0), start)
@@ -146,7 +149,6 @@ def _chinese(text: str) -> Iterator[Mention]:
             yield Mention(start, word, clue)
 
 
-def _continues_a_name(word: str, tag: str) -> bool:
-    """Whether a place before this word only starts a name, as 北京 does in 北京青禾."""
-    is_fragment = len(word) == 1 and tag[:1] in "naj" and word not in DISTRICTS
-    return bool(UNSPACED.match(word)) and bool(_NAME_TAGS.fullmatch(tag) or is_fragment)
+def _is_described(word: str, tag: str) -> bool:
+    """Whether a place before this word only starts a name, or is an adjective as in 中国产品."""
+    return bool(UNSPACED.match(word) and _DESCRIBED.fullmatch(tag)) and word not in DISTRICTS
