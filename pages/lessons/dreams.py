@@ -45,7 +45,7 @@ def show() -> None:
         )
     dream = model.dream(on, draw)
     parts.explanation(model.note)
-    left, right = st.columns([4, 3], gap="medium")
+    left, right = st.container(key="answer-first").columns([4, 3], gap="medium")
     with left:
         picture = partial(network, dream.diagram, 560, 420)
         parts.diagram(picture, "switches", lambda unit: _light(list({*on} ^ {unit})))

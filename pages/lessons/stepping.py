@@ -130,7 +130,7 @@ def _scene(kept: _Kept[L]) -> None:
             _pause()
             st.rerun()
     scene = lesson.scene
-    with st.container(gap="xxsmall"):
+    with st.container(gap="xxsmall", key="scene"):
         left, right = st.columns([13, 7])
         with left, st.container(gap="xxsmall"):
             parts.explanation(scene.caption, f"{scene.title}.")

@@ -30,7 +30,7 @@ def show(report: Report, name: str) -> None:
         rows.append(("", "read, but an exact copy", report.copies, _all(pairs, report.copies)))
     table = pd.DataFrame(rows, columns=["File", "What became of them", "Rows", "Where"])
     table = table.drop(columns="File") if report.file_count == 1 else table
-    text.table(table)
+    text.table(table if table["Where"].any() else table.drop(columns="Where"))
     outputs.download(lambda: table, name)
 
     notes = [

@@ -13,7 +13,7 @@ from pages.parts import address, cards, outputs, text
 WORDS, CONNECTIONS, OF_ARTICLE = "Words", "Connections", "An article's units"
 OF_A_UNIT = ("low", "page")  # the parameters that go when another unit opens
 _ROW, _HEADER, _WIDEST_NAME = 28, 38, 400  # pixels
-_LETTERS = 66  # that the column of words holds
+_LETTERS = 61  # that the column of words holds
 
 
 def _table(
@@ -63,7 +63,7 @@ def overview(layer: UnitLayer) -> None:
         return
     column = st.column_config
     columns = {
-        "words": column.TextColumn("Words", width=420),
+        "words": column.TextColumn("Words", width=390),
         "use": column.NumberColumn(
             "Use", format="%.1f%%", width=60, help="The share of articles in which it is on"
         ),

@@ -13,6 +13,7 @@ from newsloom.answers import filters, tables
 from newsloom.answers.colours import column_colours, topic_colours
 from newsloom.arrays import Bools, Floats, Ints, one_of_each
 from newsloom.charts.style import CATEGORIES
+from newsloom.corpus.articles import LABEL_COLUMNS
 from newsloom.errors import NewsloomError, check_choice
 from newsloom.text.search.excerpts import excerpt, pieces
 from newsloom.text.search.query import narrowed
@@ -221,7 +222,8 @@ class Selected:
         """What a breakdown can be by, with a title for each."""
         own = filters.columns(self._run.articles)
         found = {name: name for name in ("topic", "story", "entity")}
-        return found | {COLUMN + name: f"column {name}" for name in own}
+        labels = {name: f"{kind} label" for kind, name in LABEL_COLUMNS.items()}
+        return found | {COLUMN + name: labels.get(name, f"column {name}") for name in own}
 
     def _members(self, by: str) -> pd.DataFrame:
         """The `row`, group's `key` and `tone` of each selected article in each of its groups."""

@@ -44,7 +44,11 @@ def curves(points: pd.DataFrame, unit: str, height: int = 190) -> Figure:
             "font": {"size": 11},
             "bgcolor": "rgba(0,0,0,0)",
         },
-        xaxis={"title": {"text": "update", **small}, "range": [0, last], "visible": bool(traces)},
+        xaxis={
+            "title": {"text": "update", **small, "standoff": 12},
+            "range": [0, last],
+            "visible": bool(traces),
+        },
         yaxis={"title": {"text": unit, **small}, "visible": bool(traces)},
     )
 
