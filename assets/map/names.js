@@ -129,15 +129,16 @@ export function placeNames(parts, view, litShare, keepClear, measure) {
   const [placed, written] = [[], new Set()];
   let pixels = camera.width * camera.height;
   for (const [rank, name] of names.entries()) {
-    if ((pixels < 0 && !name.own) || written.has(name.text)) continue;
+    if (pixels < 0 && !name.own) continue;
     const most = Math.min(name.kind === "headline" ? 250 : 200, 0.45 * camera.width);
     const text = shortened(name, most, (own) => measure(name.kind, own));
+    if (written.has(text)) continue;
     const boxes = boxesFor(name, measure(name.kind, text) + 8, camera);
     const box = boxes.slice(0, rank < LEADING ? undefined : NEAR_PLACES).find((own) => room.isFree(own));
     if (!box) continue;
     room.take([box[0] - 2, box[1], box[2] + 4, box[3]]);
     placed.push({ ...name, text, box });
-    written.add(name.text);
+    written.add(text);
     pixels -= PIXELS_EACH[name.kind];
   }
   return placed;

@@ -83,7 +83,7 @@ function litTraces(view, codes, { classes, ordered }, ink) {
 export function draw(Plotly, plot, view, codes, colouring, ink) {
   const { width, height } = view.camera;
   const crowd = (3000 * view.dim.length) / (width * height); // about a usual point's
-  const opacity = Math.max(0.05, Math.min(0.28, 1.6 / Math.sqrt(crowd)));
+  const opacity = Math.max(0.05, Math.min(0.25, 1.25 / Math.sqrt(crowd)));
   const faint = { ...FAINT, size: Math.min(4, sizeIn(crowd)), opacity };
   const traces = [trace(view, view.dim, faint), ...litTraces(view, codes, colouring, ink)];
   const layout = {

@@ -48,14 +48,15 @@ def test_a_pages_main_answer_is_above_the_fold(trained):
         expect(page.locator(".nl-facts:has(.nl-score)").first).to_be_in_viewport(ratio=0.99)
         page.goto(f"{url}/learn")
         expect(page.locator(".nl-diagram svg")).to_be_in_viewport(ratio=0.8)
-        assert page.locator(".nl-diagram svg").evaluate("own => own.getScreenCTM().a") > 0.95
+        page.wait_for_function("document.querySelector('.nl-diagram svg').getScreenCTM().a > 0.95")
 
 
 def test_a_long_cell_of_the_preview_wraps_and_opens(tmp_path):
     long = "<b>Acme</b> said that its profit rose. " * 20 + "The end."
     rows = "title,text\n" + "".join(f"{LONG} {number},{long}\n" for number in range(3))
     with serving(tmp_path) as (_, url), browsing(390, 844) as page:
-        page.goto(f"{url}/articles")
+        page.goto(f"{url}/articles?tab=Add")
+        settle(page)
         file = {"name": "news.csv", "mimeType": "text/csv", "buffer": rows.encode()}
         page.locator("input[type=file]").first.set_input_files(file)
         cell = page.locator("td[data-column=text]").first
