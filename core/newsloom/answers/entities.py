@@ -26,11 +26,11 @@ if TYPE_CHECKING:
     from newsloom.answers.answers import Answers
 
 GROUPS = {
-    "all": "All but places",
+    "all": "Everyone",
     "organisation": "Companies and others",
     "person": "People",
     "country": "Countries",
-    "place": "Other places",
+    "place": "Towns and regions",
     "watched": "The watchlist",
 }
 
