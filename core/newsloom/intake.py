@@ -69,9 +69,13 @@ class Intake:
         held = known.articles if known else empty_articles()
         check_training(settings, merge_articles(held, self.reading.articles).articles)
 
-    def add_to(self, folder: PathLike, replace: bool = False) -> list[Outcome]:
+    def add_to(
+        self, folder: PathLike, replace: bool = False, trains: bool = False
+    ) -> list[Outcome]:
+        """If the caller `trains` next, a first run indexes them while its models learn."""
         project = Project.create(folder)
-        outcomes = [project.add_reading(self.request, self.reading, replace=replace)]
+        now = not trains or bool(project.run_numbers())
+        outcomes = [project.add_reading(self.request, self.reading, replace=replace, catch_up=now)]
         if self.labels:
             outcomes += [project.add_labels(self.labels, outcomes[0].rows_in, **self.label_options)]
         return outcomes

@@ -6,8 +6,11 @@ import pandas as pd
 import psutil
 import pytest
 
-from newsloom import NewsloomError
+from newsloom import NewsloomError, Project
+from newsloom.cli import main
+from newsloom.corpus.sample import sample_records
 from newsloom.runs.per_text import PerText
+from newsloom.text.search.index import WordIndex
 from newsloom.training import side_work
 
 AS_TRAINED = {"n_topics": 8, "layer_sizes": (128, 64, 100)}
@@ -46,3 +49,12 @@ def test_a_failed_training_leaves_no_process(project):
     with pytest.raises(NewsloomError, match="diverged"):
         project.train(learning_rate=30, layer_sizes=(32, 16))
     assert set(psutil.Process().children()) <= before
+
+
+@pytest.mark.parametrize("small", [0, 10**9])
+def test_a_training_from_files_leaves_them_indexed(tmp_path, monkeypatch, small):
+    monkeypatch.setattr(side_work, "_SMALL_CORPUS", small)
+    pd.DataFrame(sample_records(100)).to_csv(tmp_path / "news.csv", index=False)
+    assert main(["train", str(tmp_path / "news.csv"), "--project", str(tmp_path / "p")]) == 0
+    monkeypatch.setattr(WordIndex, "of", None)
+    assert len(Project(tmp_path / "p").search("the")) > 50

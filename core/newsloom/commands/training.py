@@ -33,7 +33,7 @@ def _add(args: argparse.Namespace, training: dict[str, Any] | None = None) -> No
     if training is not None:
         intake.check_training(args.project, **training)
     status_line.tell("Adding the articles")
-    _tell(*intake.add_to(args.project, replace=args.replace))
+    _tell(*intake.add_to(args.project, args.replace, trains=training is not None))
 
 
 def run_add(args: argparse.Namespace) -> None:

@@ -40,13 +40,17 @@ class Collection(Store):
         *,
         replace: bool = False,
         invented: bool = False,
+        catch_up: bool = True,
     ) -> Outcome:
-        """As `add`, for a caller that has looked at the request's `reading` first."""
+        """As `add`, for a caller that has looked at the request's `reading` first.
+
+        Without `catch_up`, the search index and the runs' results are left to the next training.
+        """
         reading = reading or request.read()
         give_back()
         with self.locked():
             outcome = changes.add(self.import_log, request, reading, replace, invented)
-        if outcome.read_again or outcome.added or outcome.replaced:
+        if catch_up and (outcome.read_again or outcome.added or outcome.replaced):
             self._arrived(None if outcome.read_again else reading.articles)
         return outcome
 
