@@ -109,11 +109,16 @@ def file_to_map(options: Options) -> None:
     with _sides(options, "allsides") as sides:
         if not options.warm:
             sides.warm_up()
-        title = f"From a file of {len(sides.corpus.articles):,} articles to a map, warm, once"
-        table(title, "Side", *_TIMES, "Peak memory (GB)")
-        ours, theirs = sides.run_ours(), sides.run_theirs(offline=True)
-        row("BERTopic", f"{theirs[0]:.1f}", "", f"{theirs[1]:.2f}")
-        row("Newsloom", f"{ours[0]:.1f}", f"{theirs[0] / ours[0]:.1f}", f"{ours[1]:.2f}")
+        title = f"From a file of {len(sides.corpus.articles):,} articles to a map, warm"
+        table(title, "Side", *_TIMES, "Peak memory (GB)", "Each run's seconds")
+        # A shared machine's speed drifts. Their long run averages that out, so ours lie around it.
+        runs = [sides.run_ours(name=name) for name in ("project", "second")]
+        theirs = sides.run_theirs(offline=True)
+        runs += [sides.run_ours(name=name) for name in ("third", "fourth")]
+        seconds, peaks = np.transpose(runs)
+        row("BERTopic", f"{theirs[0]:.1f}", "", f"{theirs[1]:.2f}", "")
+        figures = f"{seconds.mean():.1f}", f"{theirs[0] / seconds.mean():.1f}", f"{peaks.max():.2f}"
+        row("Newsloom", *figures, ", ".join(f"{own:.1f}" for own in seconds))
         sides.report("What that run made of them")
 
 
