@@ -72,7 +72,7 @@ class Intake:
     def add_to(
         self, folder: PathLike, replace: bool = False, trains: bool = False
     ) -> list[Outcome]:
-        """If the caller `trains` next, a first run indexes them while its models learn."""
+        """If the caller `trains` next, the search index is left to a first training."""
         project = Project.create(folder)
         now = not trains or bool(project.run_numbers())
         outcomes = [project.add_reading(self.request, self.reading, replace=replace, catch_up=now)]

@@ -90,6 +90,12 @@ def store_index(store: "Store", articles: pd.DataFrame, prints: Ints) -> None:
             files.write_arrays(draft / _ABOUT, {"fingerprints": own, "checksum": zlib.crc32(index)})
 
 
+def complete_index(store: "Store") -> None:
+    """Index whichever of the project's articles are not yet."""
+    with store.locked():
+        store_index(store, store.article_table.frame, store.article_table.fingerprints)
+
+
 class SearchIndex:
     """The index of some articles, of which `prints` are the fingerprints."""
 

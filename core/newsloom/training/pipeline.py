@@ -26,6 +26,7 @@ from newsloom.runs.stored_words import kept_splits
 from newsloom.runs.word_counter import WordCounter
 from newsloom.storage.files import whole, write_arrays, write_json
 from newsloom.storage.home import private_folder
+from newsloom.storage.search_index import complete_index
 from newsloom.storage.store import Store
 from newsloom.text.prepare import prepare
 from newsloom.training.checks import check_distinct
@@ -136,6 +137,8 @@ def _train(store: Store, job: Job, tracker: Tracker, side: SideWork) -> None:
     text_bytes = int(sizes(articles["text"]).sum())
     side.begin(len(articles), text_bytes)
     tracker.plan(settings, len(articles), text_bytes, side.reads_texts)
+    if not side.reads_texts:  # Later, its processes would add to the models' memory.
+        complete_index(store)
     machine, encoder = settings.machine(), settings.encoder()
     topic_steps: dict[int, Any] = {}
 

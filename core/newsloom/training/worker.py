@@ -100,15 +100,14 @@ def _read(scratch: Path, read_texts: "ReadTexts") -> None:
     """`scratch` lies in a run's folder, and the training puts its word counter there."""
     from newsloom.runs.folder import RunFolder
     from newsloom.runs.word_counter import WordCounter
-    from newsloom.storage.search_index import store_index
+    from newsloom.storage.search_index import complete_index
     from newsloom.storage.store import Store
 
     # Half of the cores are left to the models.
     os.environ.setdefault("LOKY_MAX_CPU_COUNT", str(max((os.cpu_count() or 1) // 2, 1)))
     store = Store(scratch.parents[2])
-    with store.locked():
-        table = store.article_table
-        store_index(store, table.frame, table.fingerprints)
+    table = store.article_table
+    complete_index(store)
     _wait_until((scratch / "counter").exists)
     counter = WordCounter.load(scratch / "counter")
     read_texts(RunFolder(scratch.parent), counter, table.frame, table.fingerprints)
